@@ -15,7 +15,7 @@ check_LTLIBRARIES =
 noinst_DATA =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh LICENSE README.md setup.cfg .clang-format .clang-tidy .ci scripts \
+EXTRA_DIST = autogen.sh CITATION.cff LICENSE README.md setup.cfg .clang-format .clang-tidy .ci scripts \
 	data/clang/.clang-format src/cli/.clang-tidy src/gui/.clang-tidy src/opencl/.clang-tidy \
 	src/run/.clang-tidy src/views/.clang-tidy
 TESTS =
@@ -35,9 +35,16 @@ include src/run/local.mk
 include src/views/local.mk
 include src/gui/local.mk
 include src/cli/local.mk
+include src/reference/local.mk
 include data/local.mk
 include tests/local.mk
 include bench/local.mk
+
+doc_DATA = README.md CITATION.cff
+manualdir = $(docdir)/docs
+manual_DATA = $(wildcard $(srcdir)/docs/*.*)
+manual_imagesdir = $(manualdir)/images
+manual_images_DATA = $(wildcard $(srcdir)/docs/images/*.*)
 
 # These folders go whole, but for what a build in the source tree leaves in them.
 dist-hook:

@@ -16,11 +16,12 @@ static void print_options(const char *title, const ws_option *options, size_t co
     printf("\n%s\n", title);
     for (const ws_option *option = options; option < options + count; option++) {
         g_autofree char *usage = g_strjoin(" ", option->name, option->argument, NULL);
+        /* src/reference/read_help.awk finds the meaning after two blanks. */
+        bool fits = strlen(usage) + 2 <= OPTION_WIDTH;
 
-        if (strlen(usage) >= OPTION_WIDTH)
+        if (!fits)
             printf("  %s\n", usage);
-        printf("  %-*s%s\n", OPTION_WIDTH, strlen(usage) < OPTION_WIDTH ? usage : "",
-               _(option->help));
+        printf("  %-*s%s\n", OPTION_WIDTH, fits ? usage : "", _(option->help));
     }
 }
 

@@ -295,7 +295,8 @@ static bool apply_trace_thread(ws_options *options, const char *value, ws_error 
 const ws_option ws_option_table[] = {
     { "--gpu", "NAME|FILE", N_("GPU description; h100 by default"), apply_gpu },
     { "--set", "KEY=VALUE", N_("Override one key of the description; repeatable"), apply_set },
-    { "--mode", "MODE", N_("timing, the default, or functional"), apply_mode },
+    { "--mode", "timing|functional", N_("Count cycles, the default, or only compute the results"),
+      apply_mode },
     { "--threads", "N", N_("The most host threads; by default the usable cores"), apply_threads },
     { "--cold", NULL, N_("Empty the caches before each launch"), apply_cold },
     { "--time", "LAUNCHES", N_("Time only these, as in 3,7-9,gemm; the rest run functionally"),
@@ -320,8 +321,8 @@ const ws_option ws_option_table[] = {
       apply_allow_overruns },
     { "--snapshots", "SIZE", N_("Room for snapshots in a recording; 48M by default, 0 for none"),
       apply_snapshots },
-    { "--vector-level", "LEVEL",
-      N_("portable, avx2 or avx512; by default the best that the host has"), apply_vector_level },
+    { "--vector-level", "portable|avx2|avx512",
+      N_("The host's vector instructions; by default the best that it has"), apply_vector_level },
 };
 
 const size_t ws_option_count = WS_COUNT(ws_option_table);

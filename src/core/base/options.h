@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     const char *name;     /* with its dashes */
-    const char *argument; /* as help shows it; null for a flag */
+    const char *argument; /* null for a flag; in capitals, but for choices that are typed as is */
     const char *help;
     bool (*apply)(ws_options *options, const char *value, ws_error *error);
 } ws_option;
