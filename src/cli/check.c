@@ -5,14 +5,20 @@
 #include "cli/statistics.h"
 #include "cli/sweep.h"
 
+bool ws_request_shapes_run(const ws_request *request)
+{
+    const ws_options *options = &request->options;
+
+    return options->gpu || options->setting_count || options->functional || options->cold ||
+           options->max_cycles || options->check_races || options->allow_overruns ||
+           options->timed || options->samples || request->sweeps.count;
+}
+
 static bool check_combinations(const ws_request *request, ws_error *error)
 {
     const ws_options *options = &request->options;
     bool has_outputs = request->stats || request->record || request->figures.count;
-    bool sets_up_gpu = options->gpu || options->setting_count || options->functional ||
-                       options->cold || options->max_cycles || options->check_races ||
-                       options->allow_overruns || options->timed || options->samples ||
-                       options->projects || request->sweeps.count;
+    bool sets_up_gpu = ws_request_shapes_run(request) || options->projects;
 
     if (!request->command && (request->batch || has_outputs))
         return ws_fail(error, WS_NOWHERE,
@@ -20,6 +26,8 @@ static bool check_combinations(const ws_request *request, ws_error *error)
                          "(*.wsr); see --help"));
     if (request->baseline && !request->command)
         return ws_fail(error, WS_NOWHERE, _("--baseline needs a target to compare it with"));
+    if (request->trust && !request->repeat)
+        return ws_fail(error, WS_NOWHERE, _("--trust needs --repeat"));
     if (request->quiet && !request->batch)
         return ws_fail(error, WS_NOWHERE, _("--quiet needs --batch"));
     if (options->projects && !request->batch)
@@ -121,6 +129,8 @@ static bool check_outputs(const ws_request *request, ws_error *error)
     g_hash_table_insert(taken, identify(request->command[0]), _("the target"));
     if (request->baseline)
         g_hash_table_insert(taken, identify(request->baseline), _("the baseline"));
+    if (request->repeat)
+        g_hash_table_insert(taken, identify(request->repeat), _("the file to repeat"));
     if (request->options.gpu)
         g_hash_table_insert(taken, identify(request->options.gpu), _("the GPU description"));
 

@@ -82,6 +82,14 @@ void ws_visit_fields(const ws_recorded_launch *launch, const ws_gpu *gpu, bool f
                          stat->offset == offsetof(ws_stats, cycles), visit, context);
 }
 
+void ws_visit_hash(const ws_recorded_module *module, ws_field_visitor *visit, void *context)
+{
+    const ws_field hash =
+        TEXT(ptx_sha256, module->sha256, N_("SHA-256 of the PTX that holds the kernel"));
+
+    visit(context, &hash);
+}
+
 void ws_visit_field_keys(bool functional, ws_field_visitor *visit, void *context)
 {
     static const ws_recorded_launch no_launch;
@@ -92,6 +100,7 @@ void ws_visit_field_keys(bool functional, ws_field_visitor *visit, void *context
     ws_visit_fields(&no_launch, &unit_gpu, functional, visit, context);
     if (!functional)
         ws_visit_first_finding(&(ws_findings){ 0 }, visit, context);
+    ws_visit_hash(&(ws_recorded_module){ .sha256 = "" }, visit, context);
 }
 
 void ws_visit_lines_fields(uint32_t first_launch, uint32_t launches, ws_field_visitor *visit,

@@ -29,7 +29,9 @@ typedef void ws_field_visitor(void *context, const ws_field *field);
 /* In the order of the files. With `functional`, it leaves out what that mode does not model. */
 void ws_visit_fields(const ws_recorded_launch *launch, const ws_gpu *gpu, bool functional,
                      ws_field_visitor *visit, void *context);
-/* The same, with no launch: the values mean nothing. */
+/* The last key of a launch. */
+void ws_visit_hash(const ws_recorded_module *module, ws_field_visitor *visit, void *context);
+/* All of a launch's keys, with no launch: the values mean nothing. */
 void ws_visit_field_keys(bool functional, ws_field_visitor *visit, void *context);
 
 /* The keys of a launch's "lines", but for its two lists. */

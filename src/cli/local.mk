@@ -22,10 +22,13 @@ warpscope_SOURCES = \
 	src/cli/help.c src/cli/help.h \
 	src/cli/main.c \
 	src/cli/progress.c src/cli/progress.h \
+	src/cli/repeat.c src/cli/repeat.h \
+	src/cli/repeat_verdict.c src/cli/repeat_verdict.h \
 	src/cli/report.c src/cli/report.h \
 	src/cli/report_findings.c src/cli/report_findings.h \
 	src/cli/report_lines.c src/cli/report_lines.h \
 	src/cli/report_totals.c src/cli/report_totals.h \
+	src/cli/stored_run.c src/cli/stored_run.h \
 	src/cli/text_table.c src/cli/text_table.h
-warpscope_CPPFLAGS = $(AM_CPPFLAGS) $(RUN_CFLAGS) $(VIEWS_CFLAGS)
+warpscope_CPPFLAGS = $(libcli_la_CPPFLAGS)
 warpscope_LDADD = libcli.la libviews.la librun.la libbase.la

@@ -5,6 +5,7 @@
 
 #include "cli/batch.h"
 #include "cli/help.h"
+#include "cli/repeat.h"
 #include "core/base/paths.h"
 
 static bool is_set(const char *variable)
@@ -52,12 +53,14 @@ static bool answer_question(const ws_request *request, ws_error *error)
            ws_fail(error, WS_NOWHERE, _("cannot write to stdout: %s"), g_strerror(errno));
 }
 
-static int carry_out(const ws_request *request, char **arguments)
+static int carry_out(ws_request *request, char **arguments)
 {
     ws_error error;
 
     if (request->help || request->version || request->list_settings || request->list_statistics)
         return answer_question(request, &error) ? 0 : ws_complain(&error);
+    if (request->repeat)
+        return ws_repeat(request);
     if (!ws_request_check(request, &error))
         return ws_complain(&error);
     if (request->batch)

@@ -10,25 +10,33 @@ bool ws_has_results(const ws_recording *recording)
     return recording->launches.count || recording->exit_status != WS_EXIT_BAD_INPUT;
 }
 
-char *ws_save_temporary(const ws_recording *recording, ws_error *error)
+char *ws_make_temporary(const char *pattern, ws_error *error)
 {
     g_autoptr(GError) failure = NULL;
-    g_autofree char *path = NULL;
-    int file = g_file_open_tmp("warpscope-XXXXXX.wsr", &path, &failure);
+    char *path = NULL;
+    int file = g_file_open_tmp(pattern, &path, &failure);
 
     if (file < 0) {
         ws_fail(error, WS_NOWHERE, "%s", failure->message);
         return NULL;
     }
     g_close(file, NULL);
+    return path;
+}
+
+char *ws_save_temporary(const ws_recording *recording, ws_error *error)
+{
+    g_autofree char *path = ws_make_temporary("warpscope-XXXXXX.wsr", error);
+
+    if (!path)
+        return NULL;
     if (ws_recording_save(recording, path, error))
         return g_steal_pointer(&path);
     g_unlink(path);
     return NULL;
 }
 
-static bool write_statistics(const ws_request *request, const ws_recording *recording,
-                             ws_error *error)
+bool ws_write_statistics(const ws_request *request, const ws_recording *recording, ws_error *error)
 {
     g_auto(ws_statistics) statistics = { .request = request };
 
@@ -63,7 +71,7 @@ bool ws_request_write_outputs(const ws_request *request, const ws_recording *rec
     if (!ws_has_results(recording))
         return true;
 
-    bool ok = write_statistics(request, recording, error);
+    bool ok = ws_write_statistics(request, recording, error);
     if (request->record)
         ok &= ws_recording_save(recording, request->record, ok ? error : &later);
     if (request->figures.count)

@@ -9,3 +9,8 @@ bool ws_has_results(const ws_recording *recording);
 
 /* Gives the path of a new temporary file, to be removed and freed; null on failure. */
 char *ws_save_temporary(const ws_recording *recording, ws_error *error);
+/* The path of a new, empty file in TMPDIR, named after a pattern with XXXXXX; likewise. */
+char *ws_make_temporary(const char *pattern, ws_error *error);
+
+/* Writes the file of --stats for a single run, if the request has one. */
+bool ws_write_statistics(const ws_request *request, const ws_recording *recording, ws_error *error);

@@ -22,6 +22,7 @@ static ws_request *request_of(ws_options *options)
 DEFINE_FLAG(batch)
 DEFINE_FLAG(quiet)
 DEFINE_FLAG(paused)
+DEFINE_FLAG(trust)
 DEFINE_FLAG(list_settings)
 DEFINE_FLAG(list_statistics)
 DEFINE_FLAG(help)
@@ -49,6 +50,12 @@ static bool apply_record(ws_options *options, const char *value, ws_error *error
 static bool apply_baseline(ws_options *options, const char *value, ws_error *error)
 {
     return set_once("--baseline", &request_of(options)->baseline, value, error);
+}
+
+static bool apply_repeat(ws_options *options, const char *value, ws_error *error)
+{
+    request_of(options)->batch = true;
+    return set_once("--repeat", &request_of(options)->repeat, value, error);
 }
 
 /* What follows the first '=', if something stands on both sides of it. */
@@ -143,6 +150,9 @@ const ws_option ws_request_table[] = {
     { "--trace", "FILE", N_("Write the timeline for Perfetto, as .json"), apply_trace },
     { "--sweep", "KEY=A,B,...", N_("Run once for each value; if repeated, for each combination"),
       apply_sweep },
+    { "--repeat", "FILE", N_("Make the run of a .json, .csv or .wsr again, and compare"),
+      apply_repeat },
+    { "--trust", NULL, N_("Let --repeat run the file's command without asking"), apply_trust },
     { "--pace", "N", N_("Simulate at most N cycles a second"), apply_pace },
     { "--paused", NULL, N_("Open the window with the first launch paused"), apply_paused },
     { "--break", "PLACE", N_("In the window, stop at a kernel, FILE:LINE or cycle"), apply_break },
@@ -199,6 +209,7 @@ void ws_request_free(ws_request *request)
     g_free(request->stats);
     g_free(request->record);
     g_free(request->baseline);
+    g_free(request->repeat);
     g_strfreev(request->command);
     ws_options_free(&request->options);
 }

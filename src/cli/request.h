@@ -19,6 +19,8 @@ typedef struct {
     WS_LIST(ws_breakpoint) breakpoints;
     char *stats, *record; /* paths, or null */
     char *baseline;       /* the path of a recording to compare the run with, or null */
+    char *repeat;         /* the path of the statistics or recording to repeat, or null */
+    bool trust;           /* run its command without asking */
     WS_LIST(ws_figure_request) figures; /* and traces */
     WS_LIST(ws_figure_setting) figure_settings;
     WS_LIST(ws_sweep_axis) sweeps; /* only with `batch` */
@@ -32,6 +34,8 @@ extern const size_t ws_request_option_count;
 bool ws_request_parse(ws_request *request, char *const *arguments, ws_error *error);
 void ws_request_free(ws_request *request);
 
+/* Whether it has an option that says which GPU is simulated, or how. */
+bool ws_request_shapes_run(const ws_request *request);
 /* Finds what would fail later: in the settings, the target and the outputs. */
 bool ws_request_check(const ws_request *request, ws_error *error);
 

@@ -6,8 +6,8 @@
 
 #include "cli/finding_fields.h"
 #include "cli/line_groups.h"
-#include "core/base/gpu_keys.h"
 #include "run/csv.h"
+#include "run/gpu_file.h"
 
 /* A JSON object or a CSV line, as far as it has come. */
 typedef struct {
@@ -37,13 +37,18 @@ static GString *next_cell(row *line)
 }
 
 /* Always with a point or an exponent, so that a column has one type for those who read it. */
+static void append_digits(GString *text, const char *digits)
+{
+    g_string_append(text, digits);
+    if (!strpbrk(digits, ".e"))
+        g_string_append(text, ".0");
+}
+
 static void append_real(GString *text, double value)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-    g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.12g", value));
-    if (!strpbrk(digits, ".e"))
-        g_string_append(text, ".0");
+    append_digits(text, g_ascii_formatd(digits, sizeof digits, "%.12g", value));
 }
 
 static void append_json_text(GString *text, const char *value)
@@ -133,7 +138,7 @@ static void append_csv_head(GString *text, const ws_request *request, const ws_r
 
     visit_swept(request, &recording->gpu, put_csv_heading, &line);
     ws_visit_field_keys(recording->functional, put_csv_heading, &line);
-    g_string_append_c(text, '\n');
+    g_string_append(text, ",origin,host\n");
 }
 
 static void append_findings(GString *text, const ws_findings *findings,
@@ -159,21 +164,98 @@ static void append_run_findings(row *object, const ws_recording *recording, int 
         append_findings(next_member(object, "findings"), &findings, NULL, indent);
 }
 
-static void append_json_head(GString *text, const ws_recording *recording)
+static void append_json_words(GString *text, char *const *words)
 {
-    row top = { text, .separator = ",\n  " }, gpu = { text, .separator = ",\n    " };
+    row list = { text, .separator = ", " };
+
+    g_string_append_c(text, '[');
+    for (; *words; words++)
+        append_json_text(next_cell(&list), *words);
+    g_string_append_c(text, ']');
+}
+
+static void append_options(row *top, const ws_recording *recording)
+{
+    append_json_text(next_member(top, "mode"), recording->functional ? "functional" : "timing");
+    g_string_append(next_member(top, "cold"), recording->cold ? "true" : "false");
+    if (recording->max_cycles)
+        g_string_append_printf(next_member(top, "max_cycles"), "%" PRIu64, recording->max_cycles);
+    if (*recording->timed)
+        append_json_text(next_member(top, "time"), recording->timed);
+    if (recording->samples)
+        g_string_append(next_member(top, "sample"), "true");
+    if (recording->max_arch)
+        g_string_append_printf(next_member(top, "max_arch"), "%u", recording->max_arch);
+    if (recording->check_races)
+        append_json_text(next_member(top, "check"), "race");
+    if (recording->allow_overruns)
+        g_string_append(next_member(top, "allow_overruns"), "true");
+}
+
+static void append_swept(GString *text, const ws_request *request)
+{
+    row axes = { text, .separator = ", " };
+
+    g_string_append(text, "{ ");
+    for (uint32_t i = 0; i < request->sweeps.count; i++)
+        append_json_words(next_member(&axes, request->sweeps.items[i].key),
+                          request->sweeps.items[i].values);
+    g_string_append(text, " }");
+}
+
+/* Reals have all their digits here, so that a repeated run gets the very same GPU. */
+static void append_gpu_keys(row *object, const ws_gpu *gpu)
+{
+    for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++)
+        if (key->type == WS_KEY_REAL)
+            append_digits(next_member(object, key->key), ws_gpu_get_exactly(gpu, key).text);
+        else
+            visit_setting(gpu, key, put_json_field, object);
+}
+
+/* How the run was made, but for what depends on the host. `inner_gap` precedes each key of the GPU.
+ */
+static void append_origin(row *top, const ws_request *request, const ws_recording *recording,
+                          const char *inner_gap)
+{
+    g_autofree char *separator = g_strconcat(",", inner_gap, NULL);
+
+    g_string_append_printf(next_member(top, "format"), "%d", WS_STATISTICS_FORMAT);
+    append_json_text(next_member(top, "version"), recording->version);
+    append_options(top, recording);
+    if (request->sweeps.count)
+        append_swept(next_member(top, "swept"), request);
+    g_string_append_printf(next_member(top, "gpu"), "{%s", inner_gap);
+    append_gpu_keys(&(row){ top->text, .separator = separator }, &recording->gpu);
+    g_string_append_printf(top->text, "%s}", top->separator + strlen(","));
+}
+
+static void append_host_origin(row *host, const ws_recording *recording)
+{
+    append_json_words(next_member(host, "command"), recording->command);
+    if (*recording->host.substitute)
+        append_json_text(next_member(host, "substitute"), recording->host.substitute);
+}
+
+/* The last two cells of the first row. They leave out the folder, threads and times, so that one
+ * command always gives the same table. */
+static void append_csv_origin(row *line, const ws_request *request, const ws_recording *recording)
+{
+    g_autoptr(GString) cell = g_string_new("{ ");
+
+    append_origin(&(row){ cell, .separator = ", " }, request, recording, " ");
+    ws_append_csv_text(next_cell(line), g_string_append(cell, " }")->str);
+    append_host_origin(&(row){ g_string_assign(cell, "{ "), .separator = ", " }, recording);
+    ws_append_csv_text(next_cell(line), g_string_append(cell, " }")->str);
+}
+
+static void append_json_head(GString *text, const ws_request *request,
+                             const ws_recording *recording)
+{
+    row top = { text, .separator = ",\n  " };
 
     g_string_append(text, "{\n  ");
-    g_string_append_printf(next_member(&top, "format"), "%d", WS_STATISTICS_FORMAT);
-    append_json_text(next_member(&top, "version"), recording->version);
-    append_json_text(next_member(&top, "mode"), recording->functional ? "functional" : "timing");
-    g_string_append(next_member(&top, "cold"), recording->cold ? "true" : "false");
-    if (recording->max_cycles)
-        g_string_append_printf(next_member(&top, "max_cycles"), "%" PRIu64, recording->max_cycles);
-    g_string_append(next_member(&top, "gpu"), "{\n    ");
-    for (size_t i = 0; i < ws_gpu_key_count; i++)
-        visit_setting(&recording->gpu, &ws_gpu_keys[i], put_json_field, &gpu);
-    g_string_append(text, "\n  }");
+    append_origin(&top, request, recording, "\n    ");
     append_run_findings(&top, recording, 2);
     g_string_append(next_member(&top, "kernels"), "[");
 }
@@ -230,6 +312,11 @@ static void append_launch(GString *text, ws_statistics *statistics, const ws_rec
     ws_visit_fields(launch, &recording->gpu, recording->functional, put, &line);
     if (!recording->functional)
         ws_visit_first_finding(&findings, put, &line);
+    ws_visit_hash(&recording->modules.items[launch->module], put, &line);
+    if (csv && statistics->rows)
+        g_string_append(text, ",,");
+    else if (csv)
+        append_csv_origin(&line, statistics->request, recording);
     if (!csv && !recording->functional)
         append_findings(next_member(&line, "findings"), &findings,
                         &recording->modules.items[launch->module], 6);
@@ -237,6 +324,15 @@ static void append_launch(GString *text, ws_statistics *statistics, const ws_rec
         append_lines(next_member(&line, "lines"), recording, launch, group, index);
     g_string_append(text, csv ? "\n" : "\n    }");
     statistics->rows++;
+}
+
+static void remember_host(ws_statistics *statistics, const ws_recording *recording)
+{
+    row host = { statistics->host_origin = g_string_new(NULL), .separator = ",\n    " };
+
+    append_host_origin(&host, recording);
+    if (*recording->host.folder)
+        append_json_text(next_member(&host, "folder"), recording->host.folder);
 }
 
 static void remember_run(ws_statistics *statistics, const ws_recording *recording)
@@ -292,11 +388,11 @@ bool ws_statistics_add(ws_statistics *statistics, const ws_recording *recording,
         if (!ws_output_open(&statistics->output, request->stats, error))
             return false;
         statistics->points = g_string_new(NULL);
-        statistics->command = g_strdupv(recording->command);
+        remember_host(statistics, recording);
         if (is_csv(request->stats))
             append_csv_head(text, request, recording);
         else
-            append_json_head(text, recording);
+            append_json_head(text, request, recording);
         write_out(statistics, text);
     }
 
@@ -331,7 +427,6 @@ static void append_projection(GString *text, const ws_phase_times *phases, doubl
 static void append_json_tail(GString *text, const ws_statistics *statistics)
 {
     row top = { text, ",\n  ", true }, host = { text, .separator = ",\n    " };
-    row words = { text, .separator = ", " };
 
     g_string_append(text, statistics->rows ? "\n  ]" : "]");
     if (statistics->request->sweeps.count)
@@ -343,10 +438,7 @@ static void append_json_tail(GString *text, const ws_statistics *statistics)
     if (statistics->request->options.projects)
         append_projection(next_member(&host, "projection"), &statistics->phases,
                           statistics->simulation_seconds);
-    g_string_append(next_member(&host, "command"), "[");
-    for (char **word = statistics->command; *word; word++)
-        append_json_text(next_cell(&words), *word);
-    g_string_append(text, "]\n  }\n}\n");
+    g_string_append_printf(next_cell(&host), "%s\n  }\n}\n", statistics->host_origin->str);
 }
 
 bool ws_statistics_commit(ws_statistics *statistics, ws_error *error)
@@ -366,5 +458,6 @@ void ws_statistics_clear(ws_statistics *statistics)
     ws_output_clear(&statistics->output);
     if (statistics->points)
         g_string_free(statistics->points, true);
-    g_strfreev(statistics->command);
+    if (statistics->host_origin)
+        g_string_free(statistics->host_origin, true);
 }

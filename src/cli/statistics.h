@@ -14,7 +14,7 @@ typedef struct {
 
     /* For the end of a JSON file. */
     GString *points;
-    char **command;
+    GString *host_origin; /* the members of "host" that say what was run */
     int exit_status;
     unsigned threads;
     double simulation_seconds;

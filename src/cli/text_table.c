@@ -116,3 +116,19 @@ void ws_print_wrapped(const char *text, size_t indent, FILE *stream, size_t widt
     }
     fputc('\n', stream);
 }
+
+char *ws_make_visible(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *visible = g_string_new(NULL);
+
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+
+        if (g_unichar_isprint(character))
+            g_string_append_unichar(visible, character);
+        else
+            g_string_append_printf(visible, "\\u%04x", character);
+    }
+    return g_string_free(visible, false);
+}

@@ -25,5 +25,8 @@ void ws_text_table_print(const ws_text_table *table, FILE *stream, size_t width)
 /* `text`, with dots in place of what does not fit `width`. To be freed. */
 char *ws_cut_short(const char *text, size_t width);
 
+/* `text` from a file, with escapes for what a terminal would obey or hide. To be freed. */
+char *ws_make_visible(const char *text);
+
 /* Prints `text` and a newline, broken at spaces. The first line is already `indent` columns in. */
 void ws_print_wrapped(const char *text, size_t indent, FILE *stream, size_t width);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "gui/gpu_file.h"
+#include "run/gpu_file.h"
 
 typedef struct {
     ws_gpu_value base;

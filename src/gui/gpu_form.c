@@ -2,9 +2,9 @@
 
 #include "gui/dialogs.h"
 #include "gui/gpu_browser.h"
-#include "gui/gpu_file.h"
 #include "gui/recent.h"
 #include "gui/window.h"
+#include "run/gpu_file.h"
 
 enum { WIDTH = 900, HEIGHT = 600 };
 

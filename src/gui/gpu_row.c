@@ -1,6 +1,6 @@
 #include "gui/gpu_row.h"
 
-#include "gui/gpu_file.h"
+#include "run/gpu_file.h"
 
 enum { VALUE_WIDTH = 112, TEXT_WIDTH = 240, UNIT_CHARACTERS = 10 };
 

@@ -63,7 +63,6 @@ warpscope_gui_LDADD = libexplore.la libcli.la libviews.la librun.la libbase.la $
 noinst_LTLIBRARIES += libexplore.la
 libexplore_la_SOURCES = \
 	src/gui/gpu_draft.c src/gui/gpu_draft.h \
-	src/gui/gpu_file.c src/gui/gpu_file.h \
 	src/gui/gpu_groups.c src/gui/gpu_groups.h \
 	src/gui/open_words.c src/gui/open_words.h \
 	src/gui/recent.c src/gui/recent.h

@@ -1,12 +1,12 @@
 #include "gui/open.h"
 
 #include "gui/dialogs.h"
-#include "gui/gpu_file.h"
 #include "gui/gpu_form.h"
 #include "gui/launch_notes.h"
 #include "gui/open_dialog.h"
 #include "gui/open_words.h"
 #include "gui/recent.h"
+#include "run/gpu_file.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ws_options, ws_options_free)
 

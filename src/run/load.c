@@ -99,7 +99,12 @@ static bool add_run(reader *in, const any_row *row)
     recording->end = row->run.end;
     recording->finished = row->run.finished;
     recording->exit_status = row->run.exit_status;
+    recording->timed = ws_recording_intern(recording, row->run.timed);
+    recording->samples = row->run.samples;
+    recording->max_arch = row->run.max_arch;
     recording->host = row->run.host;
+    recording->host.folder = ws_recording_intern(recording, row->run.host.folder);
+    recording->host.substitute = ws_recording_intern(recording, row->run.host.substitute);
     return in->keys[0] == 0;
 }
 

@@ -21,6 +21,7 @@ librun_la_SOURCES = \
 	src/run/findings/rules_memory.c \
 	src/run/findings/rules_run.c \
 	src/run/fold.c src/run/fold.h \
+	src/run/gpu_file.c src/run/gpu_file.h \
 	src/run/guardian.c src/run/guardian.h \
 	src/run/hub.c src/run/hub.h \
 	src/run/lines.c src/run/lines.h \

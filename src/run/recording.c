@@ -4,6 +4,7 @@
 
 #include "run/demangle.h"
 #include "run/snapshots.h"
+#include "run/text_index.h"
 #include "run/traces.h"
 
 struct ws_recording_index {
@@ -66,6 +67,7 @@ ws_recording *ws_recording_new(const ws_gpu *gpu, char *const *command)
     recording->command = g_strv_builder_end(words);
     recording->version = g_strdup(PACKAGE_VERSION);
     recording->gpu = *gpu;
+    recording->timed = recording->host.folder = recording->host.substitute = "";
     recording->index = g_new(struct ws_recording_index, 1);
     *recording->index = (struct ws_recording_index){
         .strings = g_string_chunk_new(4096),
@@ -142,6 +144,24 @@ ws_recorded_launch *ws_recording_add_launch(ws_recording *recording, const char 
     return launch;
 }
 
+static const char *hash_ptx(ws_recording *recording, const char *text)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+
+    text = ws_skip_byte_order_mark(text);
+    while (*text) {
+        const char *end = strchrnul(text, '\n'), *first_word = text + strspn(text, " \t");
+
+        if (strncmp(first_word, ".file", strlen(".file")) != 0) {
+            g_checksum_update(sum, (const guchar *)text,
+                              end - text - (end > text && end[-1] == '\r'));
+            g_checksum_update(sum, (const guchar *)"\n", 1);
+        }
+        text = end + (*end != '\0');
+    }
+    return ws_recording_intern(recording, g_checksum_get_string(sum));
+}
+
 uint32_t ws_recording_add_module(ws_recording *recording, const char *name, const char *text)
 {
     ws_recorded_module module = { .name = ws_recording_intern(recording, name),
@@ -150,6 +170,7 @@ uint32_t ws_recording_add_module(ws_recording *recording, const char *name, cons
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(recording->index->module_places, key));
 
     if (!place) {
+        module.sha256 = hash_ptx(recording, module.text);
         *WS_APPEND(&recording->modules) = module;
         place = recording->modules.count;
     }

@@ -29,6 +29,8 @@ typedef struct {
 
 typedef struct {
     const char *name, *text;
+    /* Of the text with plain line ends, and without the .file lines, which name host folders. */
+    const char *sha256;
     WS_LIST(ws_recorded_source) sources; /* those that a launch's lines name */
 } ws_recorded_module;
 
@@ -101,8 +103,10 @@ typedef struct {
     char *version;  /* of the warpscope that simulated it */
     char **command; /* the target and its arguments; null-terminated */
     ws_gpu gpu;
-    bool functional, cold, check_races, allow_overruns;
+    bool functional, cold, check_races, allow_overruns, samples;
     uint64_t max_cycles;
+    unsigned max_arch;
+    const char *timed; /* the list of --time, or empty */
 
     WS_LIST(ws_recorded_launch *) launches; /* by rising start; each keeps its address */
     WS_LIST(ws_copy_event) copies;
@@ -117,6 +121,7 @@ typedef struct {
 
     struct {
         unsigned threads;
+        const char *folder, *substitute; /* the working folder, and --substitute's; or empty */
         double simulation_seconds;
         ws_phase_times phases; /* under --projection; not saved */
     } host;

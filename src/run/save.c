@@ -1,6 +1,6 @@
 /* Writes a recording as an SQLite file. */
-#include "core/base/gpu_keys.h"
 #include "run/abridge.h"
+#include "run/gpu_file.h"
 #include "run/output.h"
 #include "run/schema.h"
 #include "run/snapshots.h"
@@ -65,7 +65,7 @@ static void put_run(writer *out, const ws_recording *recording)
         PUT(out, &(ws_word_row){ recording->command[i] }, i);
     start_table(out, &ws_gpu_table);
     for (size_t i = 0; i < ws_gpu_key_count; i++) {
-        ws_gpu_value value = ws_gpu_get(&recording->gpu, &ws_gpu_keys[i]);
+        ws_gpu_value value = ws_gpu_get_exactly(&recording->gpu, &ws_gpu_keys[i]);
         ws_setting_row setting = { ws_gpu_keys[i].key, value.text };
 
         PUT(out, &setting, i);

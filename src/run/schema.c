@@ -14,6 +14,10 @@
     { \
         COLUMN(member, kind, member) \
     }
+#define OPTIONAL(column, kind, member) \
+    { \
+        COLUMN(column, kind, member), .is_optional = true \
+    }
 #define TERM(column, member, list) \
     { \
         COLUMN(column, TERM, member), .terms = (list), .term_count = WS_COUNT(list) \
@@ -36,6 +40,11 @@ static const ws_column run_columns[] = {
     FIELD(UNSIGNED, exit_status),
     NAMED(host_threads, UNSIGNED, host.threads),
     NAMED(host_simulation_seconds, REAL, host.simulation_seconds),
+    OPTIONAL(time, TEXT, timed),
+    OPTIONAL(sample, FLAG, samples),
+    OPTIONAL(max_arch, UNSIGNED, max_arch),
+    OPTIONAL(host_folder, TEXT, host.folder),
+    OPTIONAL(host_substitute, TEXT, host.substitute),
 };
 const ws_table ws_run_table = { "run", { "id" }, COLUMNS(run_columns) };
 #undef ROW
@@ -51,7 +60,8 @@ const ws_table ws_gpu_table = { "gpu", { "position" }, COLUMNS(gpu_columns) };
 #undef ROW
 
 #define ROW ws_recorded_module
-static const ws_column module_columns[] = { FIELD(TEXT, name), NAMED(ptx, TEXT, text) };
+static const ws_column module_columns[] = { FIELD(TEXT, name), NAMED(ptx, TEXT, text),
+                                            OPTIONAL(sha256, TEXT, sha256) };
 const ws_table ws_module_table = { "modules", { "module" }, COLUMNS(module_columns) };
 #undef ROW
 
@@ -82,8 +92,8 @@ static const ws_column launch_columns[] = {
     TERM(occupancy_limit, occupancy.limit, ws_limit_terms),
     NAMED(start_cycle, UNSIGNED, start),
     NAMED(end_cycle, UNSIGNED, end),
-    { COLUMN(untimed, FLAG, untimed), .is_optional = true },
-    { COLUMN(estimated, FLAG, estimated), .is_optional = true },
+    OPTIONAL(untimed, FLAG, untimed),
+    OPTIONAL(estimated, FLAG, estimated),
 };
 const ws_table ws_launch_table = {
     "launches",

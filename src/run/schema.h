@@ -67,7 +67,7 @@ ws_column ws_table_column(const ws_table *table, int index);
 /* SQL, to be freed. */
 char *ws_table_create_sql(const ws_table *table);
 char *ws_table_insert_sql(const ws_table *table);
-/* An optional column that the file lacks reads as 0. */
+/* An optional column that the file lacks reads as 0, or as an empty text. */
 char *ws_table_select_sql(const ws_table *table, sqlite3 *database);
 
 void ws_column_bind(const ws_column *column, const void *row, sqlite3_stmt *statement, int place);

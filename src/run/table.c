@@ -83,8 +83,9 @@ char *ws_table_select_sql(const ws_table *table, sqlite3 *database)
         bool is_missing = column.is_optional &&
                           sqlite3_table_column_metadata(database, NULL, table->name, column.name,
                                                         NULL, NULL, NULL, NULL, NULL) != SQLITE_OK;
+        const char *nothing = column.type == WS_COLUMN_TEXT ? "''" : "0";
 
-        g_string_append_printf(sql, ", %s", is_missing ? "0" : column.name);
+        g_string_append_printf(sql, ", %s", is_missing ? nothing : column.name);
     }
     g_string_append_printf(sql, " FROM %s ORDER BY %s", table->name, keys);
     return g_string_free(sql, false);

@@ -243,13 +243,19 @@ ws_recording *ws_recording_for_run(char *const *command, const ws_options *optio
                                    const ws_gpu *gpu)
 {
     ws_recording *recording = ws_recording_new(gpu, command);
+    g_autofree char *folder = g_get_current_dir();
 
     recording->functional = options->functional;
     recording->cold = options->cold;
     recording->check_races = options->check_races;
     recording->allow_overruns = options->allow_overruns;
     recording->max_cycles = options->max_cycles;
+    recording->timed = ws_recording_intern(recording, options->timed);
+    recording->samples = options->samples;
+    recording->max_arch = options->max_arch;
     recording->host.threads = options->threads;
+    recording->host.folder = ws_recording_intern(recording, folder);
+    recording->host.substitute = ws_recording_intern(recording, options->substitute);
     return recording;
 }
 
@@ -289,6 +295,8 @@ ws_target *ws_target_start(const ws_target_setup *setup, ws_error *error)
         .recording = ws_recording_for_run(setup->command, setup->options, &gpu),
         .ending_signal = SIGTERM,
     };
+    if (setup->folder)
+        target->recording->host.folder = ws_recording_intern(target->recording, setup->folder);
     target->hub = ws_hub_open(target->recording, setup->detail, on_process_ended, target, error);
     if (!target->hub || !start_snapshots(target, setup, error))
         return NULL;

@@ -2,7 +2,12 @@
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+const char *ws_skip_byte_order_mark(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+
+    return text + (strncmp(text, mark, strlen(mark)) ? 0 : strlen(mark));
+}
 
 enum { TAB_WIDTH = 4, LONGEST_LINE = 400 };
 
@@ -19,10 +24,8 @@ static GPtrArray *starts_of(ws_text_index *index, const char *text)
     GPtrArray *starts = g_hash_table_lookup(index->starts, text);
 
     if (!starts) {
-        size_t mark = strlen(BYTE_ORDER_MARK);
-
         starts = g_ptr_array_new();
-        g_ptr_array_add(starts, (char *)text + (strncmp(text, BYTE_ORDER_MARK, mark) ? 0 : mark));
+        g_ptr_array_add(starts, (char *)ws_skip_byte_order_mark(text));
         g_hash_table_insert(index->starts, (char *)text, starts);
     }
     return starts;

@@ -91,6 +91,7 @@ def test_csv_has_the_same_values(timed, batch, two, tmp_path):
     for row, kernel in zip(rows, timed.kernels):
         for key in ("grid", "block"):
             row[key] = str([int(row.pop(f"{key}_{axis}")) for axis in "xyz"])
+        del row["origin"], row["host"]
         assert row == {key: str(value) for key, value in flat(kernel).items()}
 
 

@@ -4,8 +4,8 @@
 #include "../base/helpers.h"
 #include "core/base/paths.h"
 #include "gui/gpu_draft.h"
-#include "gui/gpu_file.h"
 #include "gui/gpu_groups.h"
+#include "run/gpu_file.h"
 
 static ws_error error;
 

@@ -1,4 +1,4 @@
-#include "gui/gpu_file.h"
+#include "run/gpu_file.h"
 
 #include <float.h>
 
