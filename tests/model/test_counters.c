@@ -22,6 +22,8 @@
     "{%t, %t};" KEEP("%r1")
 #define SAMPLE \
     "cvt.rn.f32.u32 %f0, %t; tex.2d.v4.f32.f32 {%f1, _, _, _}, [%image, {%f0, 1.0}];" KEEP("%f1")
+#define UPDATE_AND_STORE \
+    "ld.global.u32 %r1, [%own]; st.global.u32 [%own], %t; st.global.u32 [%own+1024], %r1;"
 #define TWO_STORES "st.global.u32 [%own], %t; st.global.u32 [%own+128], %t;"
 
 enum { SOME = 0, AS_MUCH_AGAIN = UINT32_MAX };
@@ -92,6 +94,7 @@ static const mover movers[] = {
     { "l1_global_load_sectors", 8, { .body = SAMPLE STRIDED_LOAD, .n = 2 } },
     { "l1_global_load_hit_sectors", 4, { .body = LOAD_TWICE("mad.wide.u32 %d0, %r1, 4, %own;") } },
     { "l1_store_sectors", 8, { .body = TWO_STORES } },
+    { "l1_store_hit_sectors", 4, { .body = UPDATE_AND_STORE } },
     { "constant_requests", 32, { .body = CONSTANTS } },
     { "constant_misses", 8, { .body = CONSTANTS } },
     { "icache_misses", 2, { .body = "", .ctas = 3 } },
@@ -99,6 +102,7 @@ static const mover movers[] = {
     { "l2_read_hit_sectors", 1, { .body = STRIDED_LOAD, .copied_in = true } },
     { "l2_merged_sectors", 3, { .body = STRIDED_LOAD, .ctas = 5 } },
     { "l2_write_sectors", 8, { .body = TWO_STORES } },
+    { "l2_write_hit_sectors", 4, { .body = UPDATE_AND_STORE } },
     { "l2_atomic_sectors", 32, { .body = "red.global.add.f32 [%a], 1.0;" } },
     { "l2_link_sectors", 2, { .body = STRIDED_LOAD, .ctas = 16 } },
     { "dram_read_bytes", 512, { .body = STRIDED_LOAD, .n = 4 } },

@@ -84,6 +84,7 @@ typedef enum {
     X(l1_global_load_sectors, "sectors", N_("Sectors that global loads alone asked of L1")) \
     X(l1_global_load_hit_sectors, "sectors", N_("The hits among those")) \
     X(l1_store_sectors, "sectors", N_("Sectors of global, local and surface stores")) \
+    X(l1_store_hit_sectors, "sectors", N_("Those of them that L1 held, if it keeps stores")) \
     X(constant_requests, "addresses", N_("Addresses looked up in the constant cache")) \
     X(constant_misses, "addresses", N_("Those of them that missed")) \
     X(icache_misses, "lines", N_("Lines fetched into the instruction caches")) \
@@ -91,6 +92,7 @@ typedef enum {
     X(l2_read_hit_sectors, "sectors", N_("Those of them that L2 held or had been asked for")) \
     X(l2_merged_sectors, "sectors", N_("Further sectors that came with another SM's read")) \
     X(l2_write_sectors, "sectors", N_("Sectors that SMs wrote to L2")) \
+    X(l2_write_hit_sectors, "sectors", N_("Those of them that L2 held, whole or in part")) \
     X(l2_atomic_sectors, "sectors", N_("Atomic updates of a sector")) \
     X(l2_link_sectors, "sectors", N_("Sectors that crossed between the halves of L2")) \
     X(l2_busy_cycles, "cycles", N_("Use of L2, summed over its slices")) \

@@ -290,9 +290,13 @@ static void store_line(ws_l1 *l1, const access *a, ws_line_use use)
     unsigned sectors = ws_sector_count(use.sectors);
     ws_eviction evicted;
 
-    if (use.line & WS_LOCAL_LINE || (l1->keeps_stores && !a->op->bypasses_l1))
-        l1->cache.lines[ws_cache_claim(&l1->cache, use.line, a->op->streamed, &evicted)].valid |=
-            use.sectors;
+    if (use.line & WS_LOCAL_LINE || (l1->keeps_stores && !a->op->bypasses_l1)) {
+        ws_cache_line *line =
+            &l1->cache.lines[ws_cache_claim(&l1->cache, use.line, a->op->streamed, &evicted)];
+
+        a->account->stats->l1_store_hit_sectors += ws_sector_count(line->valid & use.sectors);
+        line->valid |= use.sectors;
+    }
     a->account->tallies[use.tally].store_sectors += sectors;
     a->account->stats->l1_store_sectors += sectors;
     if (merge_store(l1, a, use))

@@ -333,6 +333,8 @@ static void serve_write_or_atomic(ws_partition *partition, visit *v, unsigned se
         supply(partition, v, index, request->sectors);
     } else {
         v->account->stats.l2_write_sectors += sectors;
+        v->account->stats.l2_write_hit_sectors +=
+            ws_sector_count((line->valid | line->dirty) & request->sectors);
         write_words(slice, index, request);
     }
     make_dirty(partition, line, request, is_far);
