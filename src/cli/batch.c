@@ -1,9 +1,11 @@
 #include "cli/batch.h"
 
+#include <errno.h>
 #include <glib-unix.h>
 
 #include "cli/captures.h"
 #include "cli/figures.h"
+#include "cli/gpgpusim.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
 #include "cli/report.h"
@@ -84,6 +86,17 @@ static void save(batch *run, const ws_recording *recording, const char *path)
         fprintf(stderr, "warpscope: %s%s: %s\n", _("note: "), path, note);
 }
 
+static void print_gpgpusim_report(batch *run, const ws_recording *recording)
+{
+    ws_error error;
+
+    ws_print_gpgpusim_report(recording, stdout);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    ws_fail(&error, WS_NOWHERE, _("cannot write to stdout: %s"), g_strerror(errno));
+    fail(run, &error);
+}
+
 static void deliver(batch *run, const ws_point *point, const ws_recording *recording)
 {
     const ws_request *request = run->request;
@@ -98,6 +111,8 @@ static void deliver(batch *run, const ws_point *point, const ws_recording *recor
     if (!ws_has_results(recording))
         return;
     run->has_results = true;
+    if (request->gpgpusim_report)
+        print_gpgpusim_report(run, recording);
     if (record)
         save(run, recording, record);
     if (!ws_finish_captures(request, recording, &error) ||

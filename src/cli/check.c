@@ -30,6 +30,8 @@ static bool check_combinations(const ws_request *request, ws_error *error)
         return ws_fail(error, WS_NOWHERE, _("--trust needs --repeat"));
     if (request->quiet && !request->batch)
         return ws_fail(error, WS_NOWHERE, _("--quiet needs --batch"));
+    if (request->gpgpusim_report && !request->batch)
+        return ws_fail(error, WS_NOWHERE, _("--gpgpusim-report needs --batch"));
     if (options->projects && !request->batch)
         return ws_fail(error, WS_NOWHERE, _("--projection needs --batch"));
     if (request->sweeps.count && !request->batch)

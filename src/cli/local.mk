@@ -19,6 +19,7 @@ libcli_la_LIBADD = $(JSON_LIBS)
 bin_PROGRAMS += warpscope
 warpscope_SOURCES = \
 	src/cli/batch.c src/cli/batch.h \
+	src/cli/gpgpusim.c src/cli/gpgpusim.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/main.c \
 	src/cli/progress.c src/cli/progress.h \

@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include "cli/batch.h"
+#include "cli/gpgpusim.h"
 #include "cli/help.h"
 #include "cli/repeat.h"
 #include "core/base/paths.h"
+#include "run/gpu_file.h"
 
 static bool is_set(const char *variable)
 {
@@ -53,10 +55,33 @@ static bool answer_question(const ws_request *request, ws_error *error)
            ws_fail(error, WS_NOWHERE, _("cannot write to stdout: %s"), g_strerror(errno));
 }
 
+static bool save_gpu(const ws_request *request, ws_error *error)
+{
+    const char *path = request->save_gpu;
+    ws_gpu gpu, origin;
+
+    if (request->command || request->repeat)
+        return ws_fail(error, WS_NOWHERE, _("--save-gpu runs nothing; leave out the target"));
+    if (!g_str_has_suffix(path, WS_GPU_EXTENSION))
+        return ws_fail(error, (ws_loc){ .file = path },
+                       _("the name of a GPU description must end in .cfg"));
+    if (!ws_options_load_gpu(&(ws_options){ .gpu = request->options.gpu }, &origin, error) ||
+        !ws_options_load_gpu(&request->options, &gpu, error))
+        return false;
+    /* Without a name of its own it is named after its file, and cannot pass for its origin. */
+    if (strcmp(gpu.name, origin.name) == 0)
+        *gpu.name = '\0';
+    return ws_gpu_save(&gpu, &origin, path, error);
+}
+
 static int carry_out(ws_request *request, char **arguments)
 {
     ws_error error;
 
+    if (!request->quiet)
+        ws_print_gpgpusim_gaps(request->options.gpu, stderr);
+    if (request->save_gpu)
+        return save_gpu(request, &error) ? 0 : ws_complain(&error);
     if (request->help || request->version || request->list_settings || request->list_statistics)
         return answer_question(request, &error) ? 0 : ws_complain(&error);
     if (request->repeat)

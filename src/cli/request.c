@@ -23,6 +23,7 @@ DEFINE_FLAG(batch)
 DEFINE_FLAG(quiet)
 DEFINE_FLAG(paused)
 DEFINE_FLAG(trust)
+DEFINE_FLAG(gpgpusim_report)
 DEFINE_FLAG(list_settings)
 DEFINE_FLAG(list_statistics)
 DEFINE_FLAG(help)
@@ -56,6 +57,11 @@ static bool apply_repeat(ws_options *options, const char *value, ws_error *error
 {
     request_of(options)->batch = true;
     return set_once("--repeat", &request_of(options)->repeat, value, error);
+}
+
+static bool apply_save_gpu(ws_options *options, const char *value, ws_error *error)
+{
+    return set_once("--save-gpu", &request_of(options)->save_gpu, value, error);
 }
 
 /* What follows the first '=', if something stands on both sides of it. */
@@ -142,6 +148,8 @@ static bool apply_break(ws_options *options, const char *value, ws_error *error)
 const ws_option ws_request_table[] = {
     { "--batch", NULL, N_("Open no window; the report goes to stderr"), apply_batch },
     { "--quiet", NULL, N_("Leave out the report"), apply_quiet },
+    { "--gpgpusim-report", NULL, N_("Also print GPGPU-Sim's lines of statistics, on stdout"),
+      apply_gpgpusim_report },
     { "--stats", "FILE", N_("Write the statistics, as .json or .csv"), apply_stats },
     { "--record", "FILE", N_("Keep the recording, as .wsr"), apply_record },
     { "--baseline", "FILE", N_("Compare the run with this recording"), apply_baseline },
@@ -158,6 +166,8 @@ const ws_option ws_request_table[] = {
     { "--break", "PLACE", N_("In the window, stop at a kernel, FILE:LINE or cycle"), apply_break },
     { "--list-settings", NULL, N_("List the GPU's keys, with their values, units and meanings"),
       apply_list_settings },
+    { "--save-gpu", "FILE", N_("Write the GPU, after --gpu and --set, as a description (.cfg)"),
+      apply_save_gpu },
     { "--list-statistics", NULL, N_("List the keys of a launch's statistics"),
       apply_list_statistics },
     { "--help", NULL, N_("Show this help"), apply_help },
@@ -188,6 +198,11 @@ bool ws_request_parse(ws_request *request, char *const *arguments, ws_error *err
     }
     if (*arguments)
         request->command = g_strdupv((char **)arguments);
+
+    bool is_stored =
+        request->repeat || (*arguments && ws_target_kind_of(*arguments) == WS_TARGET_RECORDING);
+    if (!is_stored && !request->help && !ws_options_follow_gpgpusim(&request->options, error))
+        return false;
     return ws_apply_figure_settings(request->figure_settings.items, request->figure_settings.count,
                                     request->figures.items, request->figures.count, error);
 }
@@ -210,6 +225,7 @@ void ws_request_free(ws_request *request)
     g_free(request->record);
     g_free(request->baseline);
     g_free(request->repeat);
+    g_free(request->save_gpu);
     g_strfreev(request->command);
     ws_options_free(&request->options);
 }

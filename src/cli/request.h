@@ -20,7 +20,9 @@ typedef struct {
     char *stats, *record; /* paths, or null */
     char *baseline;       /* the path of a recording to compare the run with, or null */
     char *repeat;         /* the path of the statistics or recording to repeat, or null */
-    bool trust;           /* run its command without asking */
+    char *save_gpu;       /* the path for the description, or null */
+    bool gpgpusim_report;
+    bool trust;                         /* run its command without asking */
     WS_LIST(ws_figure_request) figures; /* and traces */
     WS_LIST(ws_figure_setting) figure_settings;
     WS_LIST(ws_sweep_axis) sweeps; /* only with `batch` */

@@ -7,7 +7,6 @@
 #include "core/base/file.h"
 #include "run/csv.h"
 #include "run/gpu_file.h"
-#include "run/text_index.h"
 
 enum { MOST_BYTES = INT_MAX };
 

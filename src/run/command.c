@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/paths.h"
+#include "run/gpu_file.h"
 
 ws_target_kind ws_target_kind_of(const char *name)
 {
@@ -99,9 +100,10 @@ char **ws_command_words(char *const *command, ws_error *error)
 /* A script may change its folder before it starts the program. */
 static char *format_for_any_folder(const ws_options *options)
 {
+    g_auto(GStrv) shipped = ws_gpu_shipped_names();
     const char *gpu = options->gpu;
 
-    if (!gpu || g_path_is_absolute(gpu) || !(strchr(gpu, '/') || g_str_has_suffix(gpu, ".cfg")))
+    if (!gpu || g_path_is_absolute(gpu) || g_strv_contains((const char **)shipped, gpu))
         return ws_options_format(options);
 
     g_autofree char *folder = g_get_current_dir();

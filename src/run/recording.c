@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "core/base/file.h"
 #include "run/demangle.h"
 #include "run/snapshots.h"
-#include "run/text_index.h"
 #include "run/traces.h"
 
 struct ws_recording_index {

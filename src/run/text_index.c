@@ -2,12 +2,7 @@
 
 #include <string.h>
 
-const char *ws_skip_byte_order_mark(const char *text)
-{
-    static const char mark[] = "\xef\xbb\xbf";
-
-    return text + (strncmp(text, mark, strlen(mark)) ? 0 : strlen(mark));
-}
+#include "core/base/file.h"
 
 enum { TAB_WIDTH = 4, LONGEST_LINE = 400 };
 

@@ -18,5 +18,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ws_text_index, ws_text_index_clear)
 char *ws_text_line(ws_text_index *index, const char *text, uint32_t line);
 /* The same with no indentation and no run of spaces, and empty if there is no such line. */
 char *ws_text_line_compact(ws_text_index *index, const char *text, uint32_t line);
-
-const char *ws_skip_byte_order_mark(const char *text);

@@ -113,3 +113,10 @@ bool ws_file_locate(const char *file, const char *name, char found[PATH_MAX])
             realpath(name, found)) &&
            stat(found, &status) == 0 && S_ISREG(status.st_mode);
 }
+
+const char *ws_skip_byte_order_mark(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+
+    return text + (strncmp(text, mark, strlen(mark)) ? 0 : strlen(mark));
+}

@@ -11,6 +11,8 @@
  * null. */
 char *ws_file_read(const char *path, size_t limit, size_t *size, ws_error *error);
 
+const char *ws_skip_byte_order_mark(const char *text);
+
 typedef void ws_file_writer(FILE *file, const void *context);
 
 /* Writes the file `temporary`, then renames it to `path`. On failure errno says why. */

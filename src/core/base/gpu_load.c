@@ -7,6 +7,7 @@
 
 #include "core/base/config_text.h"
 #include "core/base/file.h"
+#include "core/base/gpgpusim.h"
 #include "core/base/gpu_keys.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
@@ -210,7 +211,17 @@ static bool read_description(ws_gpu *gpu, const ws_setting *root, unsigned depth
 static bool load(ws_gpu *gpu, const char *name, ws_loc from, unsigned depth, ws_error *error)
 {
     char path[PATH_MAX];
-    ws_setting *root = locate(name, from, path, error) ? ws_config_read(path, error) : NULL;
+
+    if (!locate(name, from, path, error))
+        return false;
+    if (ws_is_gpgpusim_file(path)) {
+        if (!ws_gpgpusim_load_gpu(gpu, path, error))
+            return false;
+        name_after_file(gpu, path);
+        return true;
+    }
+
+    ws_setting *root = ws_config_read(path, error);
     bool ok = root && read_description(gpu, root, depth, error);
 
     ws_config_free(root);

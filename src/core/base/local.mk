@@ -11,6 +11,8 @@ libbase_la_SOURCES = \
 	src/core/base/events.h \
 	src/core/base/excerpt.c src/core/base/excerpt.h \
 	src/core/base/file.c src/core/base/file.h \
+	src/core/base/gpgpusim.c src/core/base/gpgpusim.h \
+	src/core/base/gpgpusim_file.c src/core/base/gpgpusim_file.h \
 	src/core/base/gpu.h src/core/base/gpu_keys.c src/core/base/gpu_keys.h \
 	src/core/base/gpu_load.c src/core/base/gpu_rules.c \
 	src/core/base/i18n.h \

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/gpgpusim.h"
 #include "core/base/gpu_keys.h"
 #include "core/base/launch_list.h"
 #include "core/base/nearest.h"
@@ -81,6 +82,7 @@ static bool apply_mode(ws_options *options, const char *value, ws_error *error)
     if (!parse_choice("--mode", value, modes, &mode, error))
         return false;
     options->functional = mode;
+    options->has_mode = true;
     return true;
 }
 
@@ -489,6 +491,38 @@ bool ws_options_check(const ws_options *options, ws_error *error)
     return true;
 }
 
+static bool follow_mode_variable(ws_options *options, ws_error *error)
+{
+    static const char name[] = "PTX_SIM_MODE_FUNC", *const values[] = { "0", "1", NULL };
+    const char *value = getenv(name);
+    int mode = 0;
+
+    return options->has_mode || !value || !*value ||
+           (parse_choice(name, value, values, &mode, error) &&
+            apply_mode(options, modes[mode], error));
+}
+
+bool ws_options_follow_gpgpusim(ws_options *options, ws_error *error)
+{
+    ws_gpgpusim config;
+
+    if (!follow_mode_variable(options, error))
+        return false;
+    if (!options->gpu || !ws_is_gpgpusim_file(options->gpu))
+        return true;
+
+    bool ok = ws_gpgpusim_read(&config, options->gpu, error);
+    if (!options->has_mode)
+        options->functional = config.functional;
+    if (!options->max_cycles && !options->functional)
+        options->max_cycles = config.max_cycles;
+    if (!options->max_arch)
+        options->max_arch = config.max_arch;
+    options->cold |= config.cold;
+    ws_gpgpusim_free(&config);
+    return ok;
+}
+
 bool ws_options_from_environment(ws_options *options, ws_error *error)
 {
     const char *text = getenv(WS_OPTIONS_VARIABLE);
@@ -497,8 +531,10 @@ bool ws_options_from_environment(ws_options *options, ws_error *error)
     ws_options_init(options);
     if (directory && *directory && !replace_text(&options->run_directory, directory, error))
         return false;
+    /* A launcher has followed GPGPU-Sim's settings already, and its word is the last. */
     if (!text || ws_options_parse(options, text, error))
-        return true;
+        return options->run_directory ||
+               (ws_options_follow_gpgpusim(options, error) && ws_options_check(options, error));
     strcpy(error->file, WS_OPTIONS_VARIABLE);
     return false;
 }

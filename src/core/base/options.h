@@ -32,6 +32,7 @@ typedef struct {
     char *timed;             /* see launch_list.h; null for all */
     unsigned max_arch;       /* 0 for no cap */
     bool functional, cold, samples, projects;
+    bool has_mode; /* --mode was given */
     bool check_races, allow_overruns;
     unsigned threads;        /* at least 1 */
     uint64_t max_cycles;     /* 0 for no limit */
@@ -65,9 +66,12 @@ bool ws_options_take(ws_options *options, char *const **words, const ws_option *
                      size_t more_count, ws_error *error);
 /* Applies and checks options written as for a shell: words, quotes and backslashes. */
 bool ws_options_parse(ws_options *options, const char *text, ws_error *error);
+/* Takes what PTX_SIM_MODE_FUNC says, and then what a --gpu of GPGPU-Sim's says of the run, where no
+ * option says otherwise. */
+bool ws_options_follow_gpgpusim(ws_options *options, ws_error *error);
 /* Checks the options against each other. */
 bool ws_options_check(const ws_options *options, ws_error *error);
-/* The defaults, then the two variables above. Free `options` on failure too. */
+/* The defaults, then the variables above. Free `options` on failure too. */
 bool ws_options_from_environment(ws_options *options, ws_error *error);
 /* Text that ws_options_parse reads back, to be freed; null if the host is out of memory. */
 char *ws_options_format(const ws_options *options);
