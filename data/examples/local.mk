@@ -46,3 +46,6 @@ dist_examples_DATA = \
 	data/examples/work-groups.launch \
 	data/examples/work-groups.ptx
 EXTRA_DIST += data/examples/make-ptx
+
+library_exampledir = $(examplesdir)/library
+dist_library_example_DATA = data/examples/library/counters.c data/examples/library/scale.ptx

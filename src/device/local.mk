@@ -74,6 +74,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = warpscope.pc
 warpscope.pc: src/device/warpscope.pc.in Makefile
 	$(AM_V_GEN)sed -e 's|[@]libdir@|$(libdir)|' -e 's|[@]includedir@|$(includedir)|' \
+		-e 's|[@]pkgdatadir@|$(pkgdatadir)|' \
 		-e 's|[@]VERSION@|$(VERSION)|' $(srcdir)/src/device/warpscope.pc.in >$@
 EXTRA_DIST += src/device/warpscope.pc.in
 CLEANFILES += warpscope.pc

@@ -1,5 +1,11 @@
 /* warpscope: a simulated GPU that runs PTX. Build with `pkg-config --cflags --libs warpscope`.
  *
+ * A program calls warpscope_device_create, warpscope_module_load and warpscope_module_kernel; moves
+ * data with warpscope_allocate and warpscope_copy; calls warpscope_launch; and reads what that took
+ * with warpscope_device_counter. share/warpscope/examples/library has such a program. A function
+ * gives its results through its last parameters, which count only with WARPSCOPE_OK. Devices
+ * share nothing, so several can run at once on different threads.
+ *
  * Launches, copies, fills, event records and host functions are commands. A device queues them in
  * streams and runs them only inside the calls that are said to wait. So results and simulated
  * times never depend on the host's speed. Submitting to a full queue waits too. The exception is
@@ -144,8 +150,10 @@ typedef void warpscope_host_function(void *data, warpscope_status status);
 warpscope_status warpscope_stream_call(warpscope_device *device, warpscope_stream *stream,
                                        warpscope_host_function *function, void *data);
 
+/* An event marks a place in a stream, and the time at which the device got there. */
 warpscope_status warpscope_event_create(warpscope_device *device, warpscope_event **event);
 void warpscope_event_destroy(warpscope_event *event);
+/* Queues the mark, which takes the place of any earlier one. */
 warpscope_status warpscope_event_record(warpscope_event *event, warpscope_stream *stream);
 /* Waits for the latest record and gives its simulated time, in cycles of "clock_mhz" since the
  * device was made. WARPSCOPE_NOT_FOUND if the event was never recorded. */
@@ -189,6 +197,7 @@ warpscope_status warpscope_memory_kind_at(warpscope_device *device, const void *
 /* Its start and size, likewise. */
 warpscope_status warpscope_memory_range_at(warpscope_device *device, const void *address,
                                            void **start, size_t *size);
+/* What is left of "dram.size_mib". */
 warpscope_status warpscope_memory_available(warpscope_device *device, size_t *bytes);
 
 /* An end that is said to be on the device must lie within one buffer. Any other end is a buffer if
@@ -209,6 +218,7 @@ warpscope_status warpscope_copy_rows(warpscope_device *device, warpscope_stream 
                                      warpscope_direction direction, void *to, size_t to_pitch,
                                      const void *from, size_t from_pitch, size_t width,
                                      size_t rows);
+/* Queues the filling of such rows, which lie in one buffer, with a byte. */
 warpscope_status warpscope_fill_rows(warpscope_device *device, warpscope_stream *stream, void *to,
                                      size_t pitch, uint8_t value, size_t width, size_t rows);
 /* Fills with a value of 1, 2 or 4 bytes. `width` is still in bytes. */
@@ -321,8 +331,10 @@ warpscope_kernel *warpscope_module_next(warpscope_module *module, const warpscop
 /* Gives the registers of a thread as a compiler allocated them, in place of our own estimate. */
 warpscope_status warpscope_kernel_set_registers(warpscope_kernel *kernel, unsigned registers);
 
+/* As it is in the PTX. It lasts as long as the module. */
 const char *warpscope_kernel_name(const warpscope_kernel *kernel);
-/* Its place in the block of all parameters; WARPSCOPE_NOT_FOUND after the last. */
+/* Parameter `index`, from 0: its place in the block of all parameters; WARPSCOPE_NOT_FOUND after
+ * the last. */
 warpscope_status warpscope_kernel_parameter(const warpscope_kernel *kernel, size_t index,
                                             size_t *offset, size_t *size);
 /* Bytes for the caller's own use, which last as long as the kernel. The first call fixes their
@@ -351,8 +363,9 @@ typedef struct {
     unsigned x, y, z;
 } warpscope_dim3;
 
-/* `arguments` points to the value of each parameter; the values are copied at once. What the
- * kernel prints goes to stdout. */
+/* Queues `grid` CTAs of `block` threads. `arguments` points to the value of each parameter; the
+ * values are copied at once. What the kernel prints goes to stdout, and a fault shows in the next
+ * call that waits. */
 warpscope_status warpscope_launch(warpscope_kernel *kernel, warpscope_stream *stream,
                                   warpscope_dim3 grid, warpscope_dim3 block,
                                   size_t dynamic_shared_bytes, void *const *arguments);

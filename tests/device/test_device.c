@@ -378,6 +378,80 @@ static void two_devices_run_apart(void **state)
     warpscope_device_destroy(twin.device);
 }
 
+enum { ROUNDS = 8, CTAS = 200 };
+
+typedef struct {
+    bench b;
+    pthread_barrier_t *meeting; /* null for a GPU that runs alone */
+    uint64_t cycles, stalls;
+    uint32_t sum;
+} runner;
+
+static void meet(void *meeting, warpscope_status status)
+{
+    (void)status;
+    pthread_barrier_wait(meeting);
+}
+
+/* All is queued before the one wait, so at each meeting both GPUs are in the middle of their work.
+ * Gives null, or its argument on failure. */
+static void *run_rounds(void *argument)
+{
+    runner *run = argument;
+    warpscope_device *device = run->b.device;
+    uint32_t amount = 1;
+
+    if (warpscope_allocate(device, WARPSCOPE_MEMORY_DEVICE, (size_t)CTAS * BYTES, NULL,
+                           (void **)&run->b.data))
+        return argument;
+    for (int i = 0; i < ROUNDS; i++)
+        if (warpscope_launch(run->b.add, NULL, (warpscope_dim3){ CTAS, 1, 1 },
+                             (warpscope_dim3){ THREADS, 1, 1 }, 0,
+                             (void *[]){ &run->b.data, &amount }) ||
+            (run->meeting && warpscope_stream_call(device, NULL, meet, run->meeting)))
+            return argument;
+    if (warpscope_copy(device, NULL, WARPSCOPE_FROM_DEVICE, &run->sum, run->b.data,
+                       sizeof run->sum) ||
+        warpscope_device_counter(device, WARPSCOPE_ALL_LAUNCHES, "cycles", &run->cycles) ||
+        warpscope_device_counter(device, WARPSCOPE_ALL_LAUNCHES, "stall_memory", &run->stalls))
+        return argument;
+    return NULL;
+}
+
+static void different_gpus_run_at_once_as_they_do_alone(void **state)
+{
+    static const char *const options[] = {
+        "--threads 2 --gpu tiny",
+        "--threads 2 --gpu v100 --set sm.count=6 --set sm.scheduler=lrr --set dram.size_mib=64",
+    };
+    runner alone[2], together[2];
+    pthread_barrier_t meeting;
+    pthread_t thread;
+    void *failure;
+
+    (void)state;
+    pthread_barrier_init(&meeting, NULL, 2);
+    for (int i = 0; i < 2; i++) {
+        alone[i] = (runner){ .b = open_bench(options[i]) };
+        assert_null(run_rounds(&alone[i]));
+        warpscope_device_destroy(alone[i].b.device);
+    }
+    for (int i = 0; i < 2; i++)
+        together[i] = (runner){ .b = open_bench(options[i]), .meeting = &meeting };
+    assert_int_equal(pthread_create(&thread, NULL, run_rounds, &together[0]), 0);
+    assert_null(run_rounds(&together[1]));
+    pthread_join(thread, &failure);
+    assert_null(failure);
+    assert_int_not_equal(alone[0].cycles, alone[1].cycles);
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(together[i].sum, ROUNDS);
+        assert_int_equal(together[i].cycles, alone[i].cycles);
+        assert_int_equal(together[i].stalls, alone[i].stalls);
+        warpscope_device_destroy(together[i].b.device);
+    }
+    pthread_barrier_destroy(&meeting);
+}
+
 static void options_shape_the_device(void **state)
 {
     bench limited = open_bench(SMALL_GPU " --max-cycles 10");
@@ -439,6 +513,7 @@ int main(void)
         TEST(a_reset_gives_all_memory_back),
         TEST(host_threads_share_a_device),
         TEST(two_devices_run_apart),
+        cmocka_unit_test(different_gpus_run_at_once_as_they_do_alone),
         cmocka_unit_test(options_shape_the_device),
         TEST(the_hosts_rounding_mode_is_kept),
         TEST(a_child_makes_its_own_default_device),
