@@ -17,7 +17,7 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = autogen.sh CITATION.cff LICENSE README.md setup.cfg .clang-format .clang-tidy .ci scripts \
 	data/clang/.clang-format src/cli/.clang-tidy src/gui/.clang-tidy src/opencl/.clang-tidy \
-	src/run/.clang-tidy src/views/.clang-tidy
+	src/run/.clang-tidy src/study/.clang-tidy src/views/.clang-tidy
 TESTS =
 
 include src/core/base/local.mk
@@ -33,6 +33,7 @@ include src/cuda/local.mk
 include src/opencl/local.mk
 include src/run/local.mk
 include src/views/local.mk
+include src/study/local.mk
 include src/gui/local.mk
 include src/cli/local.mk
 include src/reference/local.mk

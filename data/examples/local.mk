@@ -27,6 +27,7 @@ dist_examples_DATA = \
 	data/examples/occupancy.cu \
 	data/examples/occupancy.launch \
 	data/examples/occupancy.ptx \
+	data/examples/schedulers.study \
 	data/examples/small-grid.cu \
 	data/examples/small-grid.launch \
 	data/examples/small-grid.ptx \

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "cli/statistics.h"
-#include "cli/sweep.h"
+#include "study/charts.h"
 
 bool ws_request_shapes_run(const ws_request *request)
 {
@@ -14,6 +14,54 @@ bool ws_request_shapes_run(const ws_request *request)
            options->timed || options->samples || request->sweeps.count;
 }
 
+static bool has_study_file(const ws_request *request)
+{
+    return request->command && ws_target_kind_of(request->command[0]) == WS_TARGET_STUDY;
+}
+
+bool ws_request_is_study(const ws_request *request)
+{
+    return request->sweeps.count || has_study_file(request);
+}
+
+bool ws_request_check_study_options(const ws_request *request, bool is_sweep, ws_error *error)
+{
+    const ws_options *options = &request->options;
+    bool draws_run = false;
+
+    for (uint32_t i = 0; i < request->figures.count; i++)
+        draws_run |= !ws_is_chart_view(request->figures.items[i].view);
+    if (request->sbatch->len && !request->slurm)
+        return ws_fail(error, WS_NOWHERE, _("--sbatch needs --slurm"));
+    if (!request->batch && (request->stats || request->figures.count || request->jobs ||
+                            request->retry || request->slurm))
+        return ws_fail(
+            error, WS_NOWHERE,
+            _("with a study, --stats, --figure, --jobs, --retry and --slurm need --batch"));
+    if (!is_sweep &&
+        (request->record || request->baseline || draws_run || request->pace > 0 ||
+         request->paused || request->breakpoints.count || options->capture_count || options->keep ||
+         options->traced_thread || options->projects || request->gpgpusim_report))
+        return ws_fail(error, WS_NOWHERE,
+                       _("a study's views are bars and line, and it takes no option that is for a "
+                         "single run; each point has its recording among the results"));
+    return true;
+}
+
+static bool check_single_run(const ws_request *request, ws_error *error)
+{
+    if (request->results || request->jobs || request->retry || request->slurm ||
+        request->sbatch->len)
+        return ws_fail(error, WS_NOWHERE,
+                       _("--results, --jobs, --retry, --slurm and --sbatch need a study (*.study) "
+                         "or --sweep"));
+    for (uint32_t i = 0; i < request->figures.count; i++)
+        if (ws_is_chart_view(request->figures.items[i].view))
+            return ws_fail(error, (ws_loc){ .file = request->figures.items[i].path },
+                           _("bars and line need a study (*.study) or --sweep"));
+    return ws_options_load_gpu(&request->options, &(ws_gpu){ 0 }, error);
+}
+
 static bool check_combinations(const ws_request *request, ws_error *error)
 {
     const ws_options *options = &request->options;
@@ -22,8 +70,8 @@ static bool check_combinations(const ws_request *request, ws_error *error)
 
     if (!request->command && (request->batch || has_outputs))
         return ws_fail(error, WS_NOWHERE,
-                       _("a target is needed: a program, a launch file (*.launch) or a recording "
-                         "(*.wsr); see --help"));
+                       _("a target is needed: a program, a launch file (*.launch), a study "
+                         "(*.study) or a recording (*.wsr); see --help"));
     if (request->baseline && !request->command)
         return ws_fail(error, WS_NOWHERE, _("--baseline needs a target to compare it with"));
     if (request->trust && !request->repeat)
@@ -50,7 +98,8 @@ static bool check_combinations(const ws_request *request, ws_error *error)
         return ws_fail(error, WS_NOWHERE, _("--break needs the window; leave out --batch"));
     if (request->paused && request->batch)
         return ws_fail(error, WS_NOWHERE, _("--paused needs the window; leave out --batch"));
-    if (request->figures.count && options->functional)
+    if (request->figures.count && options->functional &&
+        !ws_is_chart_view(request->figures.items[0].view))
         return ws_fail(
             error, WS_NOWHERE,
             _("--figure and --trace need timing mode; functional mode has no time to draw"));
@@ -78,9 +127,17 @@ static bool check_formats(const ws_request *request, ws_error *error)
     if (request->baseline && ws_target_kind_of(request->baseline) != WS_TARGET_RECORDING)
         return ws_fail(error, (ws_loc){ .file = request->baseline },
                        _("a baseline is a recording, which ends in .wsr; --record makes one"));
-    for (uint32_t i = 0; i < request->figures.count; i++)
-        if (!ws_figure_request_check(&request->figures.items[i], request->baseline, error))
+    for (uint32_t i = 0; i < request->figures.count; i++) {
+        const ws_figure_request *figure = &request->figures.items[i];
+
+        if (ws_is_chart_view(figure->view))
+            continue;
+        if (figure->options.metric && !ws_request_is_study(request))
+            return ws_fail(error, (ws_loc){ .file = figure->path },
+                           _("--metric is for the views bars and line"));
+        if (!ws_figure_request_check(figure, request->baseline, error))
             return false;
+    }
     return true;
 }
 
@@ -109,26 +166,12 @@ static bool claim_output(GHashTable *taken, const char *path, ws_error *error)
     return ws_output_check(path, error);
 }
 
-static bool claim_point_outputs(GHashTable *taken, const ws_request *request, size_t index,
-                                ws_error *error)
-{
-    g_auto(ws_point) point = ws_sweep_point(request, index);
-    g_autofree char *record = request->record ? ws_point_path(&point, request->record) : NULL;
-    bool ok = !record || claim_output(taken, record, error);
-
-    for (uint32_t i = 0; ok && i < request->figures.count; i++) {
-        g_autofree char *figure = ws_point_path(&point, request->figures.items[i].path);
-
-        ok = claim_output(taken, figure, error);
-    }
-    return ok;
-}
-
-static bool check_outputs(const ws_request *request, ws_error *error)
+bool ws_request_check_outputs(const ws_request *request, const ws_study *study, ws_error *error)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    g_hash_table_insert(taken, identify(request->command[0]), _("the target"));
+    if (request->command)
+        g_hash_table_insert(taken, identify(request->command[0]), _("the target"));
     if (request->baseline)
         g_hash_table_insert(taken, identify(request->baseline), _("the baseline"));
     if (request->repeat)
@@ -139,18 +182,27 @@ static bool check_outputs(const ws_request *request, ws_error *error)
     bool ok = !request->stats || claim_output(taken, request->stats, error);
     for (size_t i = 0; ok && i < request->options.capture_count; i++)
         ok = claim_output(taken, request->options.captures[i].path, error);
-    for (size_t i = 0; ok && i < ws_sweep_size(request); i++)
-        ok = claim_point_outputs(taken, request, i, error);
+    ok = ok && (study || !request->record || claim_output(taken, request->record, error));
+    for (uint32_t i = 0; ok && i < request->figures.count; i++)
+        if (!study || ws_is_chart_view(request->figures.items[i].view))
+            ok = claim_output(taken, request->figures.items[i].path, error);
+    for (uint32_t i = 0; study && i < study->points.count; i++)
+        for (char **path = study->points.items[i].order.outputs; ok && *path; path++)
+            ok = claim_output(taken, *path, error);
     return ok;
 }
 
 bool ws_request_check(const ws_request *request, ws_error *error)
 {
-    if (!check_combinations(request, error) || !ws_sweep_check(request, error) ||
+    bool is_study = ws_request_is_study(request);
+
+    if (!check_combinations(request, error) ||
+        !(is_study ? ws_request_check_study_options(request, !has_study_file(request), error)
+                   : check_single_run(request, error)) ||
         !check_formats(request, error))
         return false;
     if (request->baseline && !ws_target_check((char *[]){ request->baseline, NULL }, error))
         return false;
-    return !request->command ||
-           (ws_target_check(request->command, error) && check_outputs(request, error));
+    return !request->command || (ws_target_check(request->command, error) &&
+                                 (is_study || ws_request_check_outputs(request, NULL, error)));
 }

@@ -180,6 +180,13 @@ static bool parse_compare(ws_figure_options *options, const char *value, ws_erro
     return ws_nearest_suggest(&nearest, error);
 }
 
+static bool parse_metric(ws_figure_options *options, const char *value,
+                         G_GNUC_UNUSED ws_error *error)
+{
+    options->metric = strcmp(value, "speed_up") == 0 ? NULL : value;
+    return true;
+}
+
 void ws_figure_request_clear(ws_figure_request *figure)
 {
     for (int i = 0; i < WS_FIGURE_OPTION_COUNT; i++)

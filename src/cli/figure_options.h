@@ -15,7 +15,9 @@
     X(font_size, "--font-size", "POINTS", N_("Of all text; 7, the least, by default")) \
     X(dpi, "--dpi", "N", N_("Pixels to an inch in a PNG; 300 by default")) \
     X(greyscale, "--greyscale", NULL, N_("Greys and hatching in place of colours")) \
-    X(compare, "--compare", "side-by-side|difference|none", N_("How to show the run of --baseline"))
+    X(compare, "--compare", "side-by-side|difference|none", \
+      N_("How to show the run of --baseline")) \
+    X(metric, "--metric", "KEY", N_("What bars and line show in place of the speed-up"))
 
 typedef enum {
 #define X(name, ...) WS_FIGURE_OPTION_##name,

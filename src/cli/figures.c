@@ -12,7 +12,7 @@ typedef struct {
 } close_up;
 
 typedef struct {
-    char *path;
+    const char *path;
     ws_figure figure;
     bool ready;
     close_up wanted[WS_MOST_SIDES]; /* of the run, and of the baseline */
@@ -80,7 +80,7 @@ static void replace(close_up *made, const close_up *wanted, const char *path,
     run->tell(run->context, &note);
 }
 
-void ws_write_figures(const ws_request *request, const ws_point *point, const ws_figure_run *run)
+void ws_write_figures(const ws_request *request, const ws_figure_run *run)
 {
     uint32_t count = request->figures.count;
     g_autofree job *jobs = g_new0(job, count);
@@ -88,7 +88,7 @@ void ws_write_figures(const ws_request *request, const ws_point *point, const ws
     ws_error error;
 
     for (uint32_t i = 0; i < count; i++) {
-        jobs[i].path = ws_point_path(point, request->figures.items[i].path);
+        jobs[i].path = request->figures.items[i].path;
         if (!prepare(&jobs[i], &request->figures.items[i], run, &error))
             run->tell(run->context, &error);
     }
@@ -97,7 +97,6 @@ void ws_write_figures(const ws_request *request, const ws_point *point, const ws
             replace(&made[side], &jobs[i].wanted[side], jobs[i].path, run);
         if (jobs[i].ready && !ws_figure_write(&jobs[i].figure, &error))
             run->tell(run->context, &error);
-        g_free(jobs[i].path);
     }
     for (int side = 0; side < WS_MOST_SIDES; side++)
         drop(&made[side]);

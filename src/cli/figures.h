@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "cli/sweep.h"
+#include "cli/request.h"
 
 typedef struct {
     const ws_recording *recording, *baseline; /* the second may be null */
@@ -14,7 +14,7 @@ typedef struct {
 } ws_figure_run;
 
 /* Each is tried. It runs the main context while it simulates a close-up. */
-void ws_write_figures(const ws_request *request, const ws_point *point, const ws_figure_run *run);
+void ws_write_figures(const ws_request *request, const ws_figure_run *run);
 
 /* Has another warpscope make a figure from saved recordings, and waits for that. So it suits any
  * thread, and the bytes are those of the command line. `baseline` may be null. `*note` gets a

@@ -27,13 +27,15 @@ static void print_options(const char *title, const ws_option *options, size_t co
 
 void ws_print_help(void)
 {
-    g_autofree char *views = ws_figure_view_names();
+    g_autofree char *of_runs = ws_figure_view_names();
+    g_autofree char *views =
+        g_strconcat(of_runs, "  bars  (bars:KEY)\n  line  (line:KEY, line:KEY,KEY)\n", NULL);
     size_t general = ws_request_option_count - WS_FIGURE_OPTION_COUNT;
 
     fputs(_("Usage: warpscope [OPTION...] [TARGET [ARGUMENT...]]\n"
             "Runs CUDA programs on a simulated GPU, cycle by cycle.\n\n"
-            "TARGET is a CUDA program, a script that starts some, a launch file (*.launch)\n"
-            "or a recording (*.wsr). Options end at TARGET or '--'.\n"
+            "TARGET is a CUDA program, a script that starts some, a launch file (*.launch),\n"
+            "a study (*.study) or a recording (*.wsr). Options end at TARGET or '--'.\n"
             "Without --batch the window opens; with no TARGET it offers the examples.\n"),
           stdout);
     print_options(_("The simulation:"), ws_option_table, ws_option_count);
@@ -50,7 +52,8 @@ void ws_print_help(void)
              "  warpscope --batch --stats s.json --figure placement=p.pdf ./sgemm large\n"
              "  warpscope --batch --figure warps=w.png --launch 3 --sm 17 --dpi 600 run.wsr\n"
              "  warpscope --batch --baseline old.wsr --figure memory=m.pdf ./sgemm large\n"
-             "  warpscope --batch --sweep sm.count=66,132 --stats s.csv ./sgemm large\n"),
+             "  warpscope --batch --sweep sm.count=66,132 --stats s.csv ./sgemm large\n"
+             "  warpscope --batch --figure line:sm.count=scaling.pdf suite.study\n"),
            views);
 }
 

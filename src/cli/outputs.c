@@ -36,14 +36,6 @@ char *ws_save_temporary(const ws_recording *recording, ws_error *error)
     return NULL;
 }
 
-bool ws_write_statistics(const ws_request *request, const ws_recording *recording, ws_error *error)
-{
-    g_auto(ws_statistics) statistics = { .request = request };
-
-    return ws_statistics_add(&statistics, recording, error) &&
-           ws_statistics_commit(&statistics, error);
-}
-
 /* The window's close-ups must not show in them, nor theirs in the window. */
 static bool write_figures(const ws_request *request, const ws_recording *recording, ws_error *error)
 {

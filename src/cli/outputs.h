@@ -1,7 +1,7 @@
 /* The files that a run leaves. */
 #pragma once
 
-#include "cli/sweep.h"
+#include "cli/request.h"
 
 /* False for a run that was refused before its first launch, whose empty results must not take the
  * place of earlier ones. */
@@ -11,6 +11,3 @@ bool ws_has_results(const ws_recording *recording);
 char *ws_save_temporary(const ws_recording *recording, ws_error *error);
 /* The path of a new, empty file in TMPDIR, named after a pattern with XXXXXX; likewise. */
 char *ws_make_temporary(const char *pattern, ws_error *error);
-
-/* Writes the file of --stats for a single run, if the request has one. */
-bool ws_write_statistics(const ws_request *request, const ws_recording *recording, ws_error *error);

@@ -27,30 +27,36 @@ ws_progress ws_progress_start(void)
                               can_draw ? g_get_monotonic_time() + FIRST_DRAW_US : G_MAXINT64 };
 }
 
-static char *describe(const ws_recording *recording)
+bool ws_progress_is_due(const ws_progress *progress)
 {
-    const ws_recorded_launch *launch = recording->launches.items[recording->launches.count - 1];
-    double done = MIN((double)launch->stats.ctas / ws_volume(launch->grid), 1);
-    g_autofree char *bar = g_strnfill((gsize)(done * BAR_CELLS), '#');
-    ws_number count = ws_format_count(recording->functional ? launch->stats.ptx_warp_instructions
-                                                            : launch->stats.cycles);
-
-    return g_strdup_printf(
-        recording->functional ? _("[%-*s] %3.0f%% of CTAs, %s instructions; launch %u, %s")
-                              : _("[%-*s] %3.0f%% of CTAs, %s cycles; launch %u, %s"),
-        BAR_CELLS, bar, 100 * done, count.text, launch->number + 1, launch->short_name);
+    return g_get_monotonic_time() >= progress->next_draw;
 }
 
 void ws_progress_draw(ws_progress *progress, const ws_recording *recording)
 {
-    gint64 now = g_get_monotonic_time();
+    if (!ws_progress_is_due(progress) || !recording->launches.count)
+        return;
+
+    const ws_recorded_launch *launch = recording->launches.items[recording->launches.count - 1];
+    double done = MIN((double)launch->stats.ctas / ws_volume(launch->grid), 1);
+    ws_number count = ws_format_count(recording->functional ? launch->stats.ptx_warp_instructions
+                                                            : launch->stats.cycles);
+    g_autofree char *text =
+        g_strdup_printf(recording->functional ? _("%3.0f%% of CTAs, %s instructions; launch %u, %s")
+                                              : _("%3.0f%% of CTAs, %s cycles; launch %u, %s"),
+                        100 * done, count.text, launch->number + 1, launch->short_name);
+
+    ws_progress_show(progress, done, text);
+}
+
+void ws_progress_show(ws_progress *progress, double done, const char *words)
+{
     struct winsize size;
 
-    if (now < progress->next_draw || !recording->launches.count ||
-        tcgetpgrp(STDERR_FILENO) != getpgrp() || ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 ||
+    if (tcgetpgrp(STDERR_FILENO) != getpgrp() || ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 ||
         size.ws_row < FEWEST_ROWS || size.ws_col < BAR_CELLS)
         return;
-    progress->next_draw = now + DRAW_PERIOD_US;
+    progress->next_draw = g_get_monotonic_time() + DRAW_PERIOD_US;
     if (size.ws_row != progress->rows) {
         ws_progress_hide(progress);
         fprintf(stderr, MAKE_ROOM_BELOW SAVE_CURSOR SCROLL_UP_TO_ROW RESTORE_CURSOR,
@@ -58,7 +64,9 @@ void ws_progress_draw(ws_progress *progress, const ws_recording *recording)
         progress->rows = size.ws_row;
     }
 
-    g_autofree char *text = describe(recording), *line = ws_cut_short(text, size.ws_col - 1u);
+    g_autofree char *bar = g_strnfill((gsize)(done * BAR_CELLS), '#');
+    g_autofree char *text = g_strdup_printf("[%-*s] %s", BAR_CELLS, bar, words);
+    g_autofree char *line = ws_cut_short(text, size.ws_col - 1u);
     fprintf(stderr, SAVE_CURSOR GO_TO_ROW CLEAR_LINE "%s" RESTORE_CURSOR, size.ws_row, line);
 }
 

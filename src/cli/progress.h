@@ -12,5 +12,8 @@ typedef struct {
 /* Nothing is drawn for a short run, or unless stderr is a terminal. */
 ws_progress ws_progress_start(void);
 void ws_progress_draw(ws_progress *progress, const ws_recording *recording);
+/* The two halves of that, for other work than a run. `done` is from 0 to 1. */
+bool ws_progress_is_due(const ws_progress *progress);
+void ws_progress_show(ws_progress *progress, double done, const char *words);
 /* Gives the line back. A later draw takes it again. */
 void ws_progress_hide(ws_progress *progress);

@@ -6,9 +6,13 @@
 
 #include "cli/batch.h"
 #include "cli/outputs.h"
+#include "cli/repeat_study.h"
 #include "cli/repeat_verdict.h"
+#include "cli/statistics.h"
+#include "cli/study_batch.h"
 #include "cli/text_table.h"
 #include "core/base/gpu_keys.h"
+#include "study/files.h"
 
 static const struct {
     const char *member, *option;
@@ -107,18 +111,21 @@ static bool take_command(ws_request *request, JsonObject *host, ws_error *error)
     return false;
 }
 
-static bool take_run(ws_request *request, const ws_stored_run *stored, ws_error *error)
+/* No option that these take is one of the request's own. */
+static bool take_simulation(ws_options *options, JsonObject *origin, ws_error *error)
 {
-    JsonObject *origin = stored->origin;
+    ws_request request = { .options = *options };
+    bool ok = take_options(&request, origin, error) &&
+              take_gpu(&request, ws_json_object_in(origin, "gpu"), error);
+
+    *options = request.options;
+    return ok;
+}
+
+static bool fail_repeating(const ws_request *request, ws_error *error)
+{
     char cause[sizeof error->message];
 
-    if (!stored->launches->len)
-        ws_fail(error, WS_NOWHERE, _("it has no launch"));
-    else if (take_options(request, origin, error) &&
-             take_gpu(request, ws_json_object_in(origin, "gpu"), error) &&
-             take_sweep(request, origin, error) &&
-             (request->command || take_command(request, ws_json_object_in(origin, "host"), error)))
-        return true;
     ws_error_format(error, cause, sizeof cause);
 
     g_autofree char *visible = ws_make_visible(cause);
@@ -126,14 +133,52 @@ static bool take_run(ws_request *request, const ws_stored_run *stored, ws_error 
                    visible);
 }
 
-static void show_command(const ws_request *request)
+static bool take_run(ws_request *request, const ws_stored_run *stored, ws_error *error)
 {
-    g_autofree char *folder = g_get_current_dir();
+    JsonObject *origin = stored->origin;
 
-    fprintf(stderr, _("warpscope: %s asks to run this, with your rights, in %s:\n"),
-            request->repeat, folder);
-    fputs("   ", stderr);
-    for (char **word = request->command; *word; word++) {
+    if (!stored->launches->len)
+        ws_fail(error, WS_NOWHERE, _("it has no launch"));
+    else if (take_simulation(&request->options, origin, error) &&
+             take_sweep(request, origin, error) &&
+             (request->command || take_command(request, ws_json_object_in(origin, "host"), error)))
+        return ws_request_check(request, error);
+    return fail_repeating(request, error);
+}
+
+/* Results that are there already would be taken for the new ones. */
+static bool check_fresh_results(const ws_request *request, ws_error *error)
+{
+    g_autofree char *table =
+        request->results ? g_build_filename(request->results, WS_STUDY_TABLE, NULL) : NULL;
+
+    return !table || access(table, F_OK) != 0 ||
+           ws_fail(error, (ws_loc){ .file = request->results },
+                   _("--repeat runs every point anew, and needs a folder without a table"));
+}
+
+/* Null on failure. */
+static ws_study *take_study(const ws_request *request, JsonObject *origin, const char *folder,
+                            ws_error *error)
+{
+    if (request->command) {
+        ws_fail(error, WS_NOWHERE, _("a study is repeated with its own programs; give no target"));
+        return NULL;
+    }
+    if (!ws_request_check_study_options(request, false, error) ||
+        (request->stats && !ws_statistics_check_path(request->stats, error)))
+        return NULL;
+
+    ws_study *study = ws_study_of_origin(origin, folder, (char **)request->run_words->pdata,
+                                         take_simulation, error);
+    if (!study)
+        fail_repeating(request, error);
+    return study;
+}
+
+static void show_words(char *const *words)
+{
+    for (char *const *word = words; *word; word++) {
         bool is_plain =
             **word && !(*word)[strspn(*word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+,-./:=_")];
         g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
@@ -141,14 +186,40 @@ static void show_command(const ws_request *request)
 
         fprintf(stderr, " %s", visible);
     }
+}
+
+static void show_order(const ws_order *order)
+{
+    fputs("   ", stderr);
+    if (strcmp(order->place, ".") != 0) {
+        show_words((char *[]){ "cd", order->place, NULL });
+        fputs(" &&", stderr);
+    }
+    show_words(order->command);
+    if (*order->input) {
+        fputs(" <", stderr);
+        show_words((char *[]){ order->input, NULL });
+    }
     fputc('\n', stderr);
 }
 
-static bool get_consent(const ws_request *request, ws_error *error)
+/* `study` may be null. */
+static void show_commands(const ws_request *request, const ws_study *study, const char *folder)
+{
+    fprintf(stderr, _("warpscope: %s asks to run this, with your rights, in %s:\n"),
+            request->repeat, folder);
+    if (!study)
+        show_order(&(ws_order){ .place = ".", .command = request->command, .input = "" });
+    for (uint32_t i = 0; study && i < study->points.count; i += ws_study_stride(study, 0))
+        show_order(&study->points.items[i].order);
+}
+
+static bool get_consent(const ws_request *request, const ws_study *study, const char *folder,
+                        ws_error *error)
 {
     g_autofree char *answer = NULL;
 
-    show_command(request);
+    show_commands(request, study, folder);
     if (request->trust)
         return true;
     if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
@@ -170,11 +241,11 @@ static ino_t identify(const char *path)
     return g_stat(path, &file) == 0 ? file.st_ino : 0;
 }
 
-static int run_and_compare(const ws_request *request, const ws_stored_run *stored)
+static int run_and_compare(const ws_request *request, ws_study *study, const ws_stored_run *stored)
 {
     g_auto(ws_stored_run) again = { 0 };
     ino_t earlier = identify(request->stats);
-    int status = ws_run_batch(request);
+    int status = study ? ws_run_given_study(request, study) : ws_run_batch(request);
     ws_error error;
 
     if (identify(request->stats) == earlier)
@@ -183,14 +254,34 @@ static int run_and_compare(const ws_request *request, const ws_stored_run *store
         return ws_complain(&error);
 
     bool is_same = ws_print_verdict(request->repeat, stored, &again, status);
+    /* A study's table has the status of each point, so that points which fail alike are the same.
+     */
+    if (study && is_same && status == ws_study_exit_status(study))
+        return 0;
     if (status > WS_EXIT_SIGNAL || status == WS_EXIT_BAD_INPUT)
         return status;
     return is_same ? 0 : WS_EXIT_FAULT;
 }
 
+/* A study file stands for its table. Gives the folder that commands start from, to be freed. */
+static char *find_stored(ws_request *request)
+{
+    g_autofree char *current = g_get_current_dir();
+
+    if (ws_target_kind_of(request->repeat) != WS_TARGET_STUDY)
+        return g_steal_pointer(&current);
+
+    g_autofree char *file = request->repeat, *beside = g_path_get_dirname(file);
+    g_autofree char *results = ws_study_results_of(file);
+    request->repeat = g_build_filename(results, WS_STUDY_TABLE, NULL);
+    return ws_path_from(current, beside);
+}
+
 int ws_repeat(ws_request *request)
 {
     g_auto(ws_stored_run) stored = { 0 };
+    g_autofree char *folder = find_stored(request);
+    g_autoptr(ws_study) study = NULL;
     bool is_users_command = request->command, keeps_statistics = request->stats;
     ws_error error;
 
@@ -201,13 +292,26 @@ int ws_repeat(ws_request *request)
         return ws_complain(&error);
     }
     if (!ws_stored_run_read(&stored, request->repeat, &error) ||
-        !take_run(request, &stored, &error) || !ws_request_check(request, &error) ||
-        (!is_users_command && !get_consent(request, &error)) ||
-        (!keeps_statistics &&
-         !(request->stats = ws_make_temporary("warpscope-XXXXXX.csv", &error))))
+        !check_fresh_results(request, &error))
         return ws_complain(&error);
 
-    int status = run_and_compare(request, &stored);
+    bool is_study = ws_json_object_in(stored.origin, "study");
+    /* A study's two formats differ in the points that have no launch. */
+    const char *pattern = is_study && g_str_has_suffix(request->repeat, ".json")
+                              ? "warpscope-XXXXXX.json"
+                              : "warpscope-XXXXXX.csv";
+    if (is_study && keeps_statistics && !g_str_has_suffix(request->stats, strchr(pattern, '.'))) {
+        ws_fail(&error, (ws_loc){ .file = request->stats },
+                _("a study is compared with statistics of the same format"));
+        return ws_complain(&error);
+    }
+    if (!(is_study ? !!(study = take_study(request, stored.origin, folder, &error))
+                   : take_run(request, &stored, &error)) ||
+        (!is_users_command && !get_consent(request, study, folder, &error)) ||
+        (!keeps_statistics && !(request->stats = ws_make_temporary(pattern, &error))))
+        return ws_complain(&error);
+
+    int status = run_and_compare(request, study, &stored);
     if (!keeps_statistics)
         g_unlink(request->stats);
     return status;

@@ -113,7 +113,8 @@ static void add_remarks(const comparison *both, int exit_status)
                  PACKAGE_VERSION);
     if (!g_hash_table_contains(both->stored->places, "ptx_sha256"))
         add_line(both->lines, 0, _("It has no hashes of its kernels, so they were not compared."));
-    if (exit_status && !json_object_has_member(both->stored->origin, "exit_status"))
+    if (exit_status && !json_object_has_member(both->stored->origin, "exit_status") &&
+        !g_hash_table_contains(both->stored->places, "exit_status"))
         add_line(both->lines, 0, _("The exit status is %d now; a table does not say what it was."),
                  exit_status);
 }

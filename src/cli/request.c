@@ -5,6 +5,7 @@
 #include "core/base/real_text.h"
 #include "run/debugger_input.h"
 #include "run/list.h"
+#include "study/slurm.h"
 
 static ws_request *request_of(ws_options *options)
 {
@@ -24,6 +25,8 @@ DEFINE_FLAG(quiet)
 DEFINE_FLAG(paused)
 DEFINE_FLAG(trust)
 DEFINE_FLAG(gpgpusim_report)
+DEFINE_FLAG(retry)
+DEFINE_FLAG(slurm)
 DEFINE_FLAG(list_settings)
 DEFINE_FLAG(list_statistics)
 DEFINE_FLAG(help)
@@ -126,6 +129,27 @@ static bool apply_sweep(ws_options *options, const char *value, ws_error *error)
     return true;
 }
 
+static bool apply_results(ws_options *options, const char *value, ws_error *error)
+{
+    return set_once("--results", &request_of(options)->results, value, error);
+}
+
+static bool apply_jobs(ws_options *options, const char *value, ws_error *error)
+{
+    guint64 jobs;
+
+    if (!g_ascii_string_to_unsigned(value, 10, 1, WS_MOST_POINTS, &jobs, NULL))
+        return ws_fail(error, WS_NOWHERE, _("--jobs needs a whole number from 1 to %d, not '%s'"),
+                       WS_MOST_POINTS, value);
+    request_of(options)->jobs = (unsigned)jobs;
+    return true;
+}
+
+static bool apply_sbatch(ws_options *options, const char *value, ws_error *error)
+{
+    return ws_slurm_add_option(request_of(options)->sbatch, value, error);
+}
+
 static bool apply_pace(ws_options *options, const char *value, ws_error *error)
 {
     double *pace = &request_of(options)->pace;
@@ -158,7 +182,14 @@ const ws_option ws_request_table[] = {
     { "--trace", "FILE", N_("Write the timeline for Perfetto, as .json"), apply_trace },
     { "--sweep", "KEY=A,B,...", N_("Run once for each value; if repeated, for each combination"),
       apply_sweep },
-    { "--repeat", "FILE", N_("Make the run of a .json, .csv or .wsr again, and compare"),
+    { "--results", "FOLDER", N_("Where a study or a sweep keeps its points"), apply_results },
+    { "--jobs", "N", N_("Run at most N points at once; by default one for each thread"),
+      apply_jobs },
+    { "--retry", NULL, N_("Run again the points that failed earlier"), apply_retry },
+    { "--slurm", NULL, N_("Run the points as a Slurm job array, and wait for it"), apply_slurm },
+    { "--sbatch", "KEY=VALUE", N_("Pass an option on to Slurm, such as time=2:00:00; repeatable"),
+      apply_sbatch },
+    { "--repeat", "FILE", N_("Make the run of a .json, .csv, .wsr or .study again, and compare"),
       apply_repeat },
     { "--trust", NULL, N_("Let --repeat run the file's command without asking"), apply_trust },
     { "--pace", "N", N_("Simulate at most N cycles a second"), apply_pace },
@@ -179,9 +210,34 @@ const ws_option ws_request_table[] = {
 
 const size_t ws_request_option_count = WS_COUNT(ws_request_table);
 
+static bool is_of_simulation(const char *word)
+{
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+
+    for (size_t i = 0; i < ws_option_count; i++)
+        if (strcmp(name, ws_option_table[i].name) == 0)
+            return true;
+    return false;
+}
+
+static bool take_option(ws_request *request, char *const **arguments, ws_error *error)
+{
+    char *const *word = *arguments;
+    bool is_passed_on = is_of_simulation(*word);
+
+    if (!ws_options_take(&request->options, arguments, ws_request_table, ws_request_option_count,
+                         error))
+        return false;
+    for (; is_passed_on && word < *arguments; word++)
+        g_ptr_array_insert(request->run_words, (int)request->run_words->len - 1, g_strdup(*word));
+    return true;
+}
+
 bool ws_request_parse(ws_request *request, char *const *arguments, ws_error *error)
 {
-    *request = (ws_request){ 0 };
+    *request = (ws_request){ .run_words = g_ptr_array_new_with_free_func(g_free),
+                             .sbatch = g_ptr_array_new_with_free_func(g_free) };
+    g_ptr_array_add(request->run_words, NULL);
     ws_options_init(&request->options);
     while (*arguments && **arguments == '-') {
         if (strcmp(*arguments, "--") == 0) {
@@ -191,8 +247,7 @@ bool ws_request_parse(ws_request *request, char *const *arguments, ws_error *err
         if (strcmp(*arguments, "-h") == 0) {
             request->help = true;
             arguments++;
-        } else if (!ws_options_take(&request->options, &arguments, ws_request_table,
-                                    ws_request_option_count, error)) {
+        } else if (!take_option(request, &arguments, error)) {
             return false;
         }
     }
@@ -221,6 +276,9 @@ void ws_request_free(ws_request *request)
     g_free(request->figure_settings.items);
     g_free(request->sweeps.items);
     g_free(request->breakpoints.items);
+    g_clear_pointer(&request->run_words, g_ptr_array_unref);
+    g_clear_pointer(&request->sbatch, g_ptr_array_unref);
+    g_free(request->results);
     g_free(request->stats);
     g_free(request->record);
     g_free(request->baseline);

@@ -4,11 +4,7 @@
 #include "cli/figure_options.h"
 #include "core/base/debug.h"
 #include "run/target.h"
-
-typedef struct {
-    char *key;
-    char **values; /* null-terminated */
-} ws_sweep_axis;
+#include "study/study_file.h"
 
 typedef struct {
     ws_options options; /* first, so that an option's function can find the rest */
@@ -26,6 +22,13 @@ typedef struct {
     WS_LIST(ws_figure_request) figures; /* and traces */
     WS_LIST(ws_figure_setting) figure_settings;
     WS_LIST(ws_sweep_axis) sweeps; /* only with `batch` */
+
+    /* For a study or a sweep. */
+    GPtrArray *run_words; /* those that gave `options`, ended by null */
+    char *results;        /* the path of a folder, or null */
+    unsigned jobs;        /* 0 for the default */
+    bool retry, slurm;
+    GPtrArray *sbatch;
 } ws_request;
 
 /* The options beyond those of the simulation. The last WS_FIGURE_OPTION_COUNT shape figures. */
@@ -38,8 +41,15 @@ void ws_request_free(ws_request *request);
 
 /* Whether it has an option that says which GPU is simulated, or how. */
 bool ws_request_shapes_run(const ws_request *request);
+/* Whether it is for a study or a sweep. */
+bool ws_request_is_study(const ws_request *request);
 /* Finds what would fail later: in the settings, the target and the outputs. */
 bool ws_request_check(const ws_request *request, ws_error *error);
+/* The part of that which is about the options of a study or a sweep. */
+bool ws_request_check_study_options(const ws_request *request, bool is_sweep, ws_error *error);
+/* ws_request_check leaves the points and outputs of a study or a sweep to this. `study` is null for
+ * a run. */
+bool ws_request_check_outputs(const ws_request *request, const ws_study *study, ws_error *error);
 
 /* Writes the statistics, the recording and the figures. Each is tried; the first failure is told.
  */

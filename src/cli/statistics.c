@@ -1,13 +1,13 @@
 #include "cli/statistics.h"
 
 #include <inttypes.h>
-#include <json-glib/json-glib.h>
 #include <string.h>
 
 #include "cli/finding_fields.h"
 #include "cli/line_groups.h"
 #include "run/csv.h"
 #include "run/gpu_file.h"
+#include "study/json_text.h"
 
 /* A JSON object or a CSV line, as far as it has come. */
 typedef struct {
@@ -36,28 +36,11 @@ static GString *next_cell(row *line)
     return line->text;
 }
 
-/* Always with a point or an exponent, so that a column has one type for those who read it. */
-static void append_digits(GString *text, const char *digits)
-{
-    g_string_append(text, digits);
-    if (!strpbrk(digits, ".e"))
-        g_string_append(text, ".0");
-}
-
 static void append_real(GString *text, double value)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-    append_digits(text, g_ascii_formatd(digits, sizeof digits, "%.12g", value));
-}
-
-static void append_json_text(GString *text, const char *value)
-{
-    g_autofree char *valid = g_utf8_make_valid(value, -1);
-    g_autoptr(JsonNode) node = json_node_init_string(json_node_alloc(), valid);
-    g_autofree char *quoted = json_to_string(node, false);
-
-    g_string_append(text, quoted);
+    ws_append_real_digits(text, g_ascii_formatd(digits, sizeof digits, "%.12g", value));
 }
 
 /* Our keys need no escapes. */
@@ -79,7 +62,7 @@ static void put_json_field(void *context, const ws_field *field)
     else if (field->type == WS_FIELD_REAL)
         append_real(text, field->real);
     else if (field->type == WS_FIELD_TEXT)
-        append_json_text(text, field->text);
+        ws_append_json_text(text, field->text);
     else
         g_string_append_printf(text, "[%u, %u, %u]", field->shape.x, field->shape.y,
                                field->shape.z);
@@ -122,21 +105,10 @@ static void visit_setting(const ws_gpu *gpu, const ws_gpu_key *key, ws_field_vis
     visit(line, &field);
 }
 
-static void visit_swept(const ws_request *request, const ws_gpu *gpu, ws_field_visitor *visit,
-                        row *line)
-{
-    ws_error unknown;
-
-    for (uint32_t i = 0; i < request->sweeps.count; i++)
-        visit_setting(gpu, ws_gpu_key_find(request->sweeps.items[i].key, WS_NOWHERE, &unknown),
-                      visit, line);
-}
-
-static void append_csv_head(GString *text, const ws_request *request, const ws_recording *recording)
+static void append_csv_head(GString *text, const ws_recording *recording)
 {
     row line = { text, .separator = "," };
 
-    visit_swept(request, &recording->gpu, put_csv_heading, &line);
     ws_visit_field_keys(recording->functional, put_csv_heading, &line);
     g_string_append(text, ",origin,host\n");
 }
@@ -170,37 +142,26 @@ static void append_json_words(GString *text, char *const *words)
 
     g_string_append_c(text, '[');
     for (; *words; words++)
-        append_json_text(next_cell(&list), *words);
+        ws_append_json_text(next_cell(&list), *words);
     g_string_append_c(text, ']');
 }
 
 static void append_options(row *top, const ws_recording *recording)
 {
-    append_json_text(next_member(top, "mode"), recording->functional ? "functional" : "timing");
+    ws_append_json_text(next_member(top, "mode"), recording->functional ? "functional" : "timing");
     g_string_append(next_member(top, "cold"), recording->cold ? "true" : "false");
     if (recording->max_cycles)
         g_string_append_printf(next_member(top, "max_cycles"), "%" PRIu64, recording->max_cycles);
     if (*recording->timed)
-        append_json_text(next_member(top, "time"), recording->timed);
+        ws_append_json_text(next_member(top, "time"), recording->timed);
     if (recording->samples)
         g_string_append(next_member(top, "sample"), "true");
     if (recording->max_arch)
         g_string_append_printf(next_member(top, "max_arch"), "%u", recording->max_arch);
     if (recording->check_races)
-        append_json_text(next_member(top, "check"), "race");
+        ws_append_json_text(next_member(top, "check"), "race");
     if (recording->allow_overruns)
         g_string_append(next_member(top, "allow_overruns"), "true");
-}
-
-static void append_swept(GString *text, const ws_request *request)
-{
-    row axes = { text, .separator = ", " };
-
-    g_string_append(text, "{ ");
-    for (uint32_t i = 0; i < request->sweeps.count; i++)
-        append_json_words(next_member(&axes, request->sweeps.items[i].key),
-                          request->sweeps.items[i].values);
-    g_string_append(text, " }");
 }
 
 /* Reals have all their digits here, so that a repeated run gets the very same GPU. */
@@ -208,54 +169,58 @@ static void append_gpu_keys(row *object, const ws_gpu *gpu)
 {
     for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++)
         if (key->type == WS_KEY_REAL)
-            append_digits(next_member(object, key->key), ws_gpu_get_exactly(gpu, key).text);
+            ws_append_real_digits(next_member(object, key->key), ws_gpu_get_exactly(gpu, key).text);
         else
             visit_setting(gpu, key, put_json_field, object);
 }
 
 /* How the run was made, but for what depends on the host. `inner_gap` precedes each key of the GPU.
  */
-static void append_origin(row *top, const ws_request *request, const ws_recording *recording,
-                          const char *inner_gap)
+static void append_origin(row *top, const ws_recording *recording, const char *inner_gap)
 {
     g_autofree char *separator = g_strconcat(",", inner_gap, NULL);
 
     g_string_append_printf(next_member(top, "format"), "%d", WS_STATISTICS_FORMAT);
-    append_json_text(next_member(top, "version"), recording->version);
+    ws_append_json_text(next_member(top, "version"), recording->version);
     append_options(top, recording);
-    if (request->sweeps.count)
-        append_swept(next_member(top, "swept"), request);
     g_string_append_printf(next_member(top, "gpu"), "{%s", inner_gap);
     append_gpu_keys(&(row){ top->text, .separator = separator }, &recording->gpu);
     g_string_append_printf(top->text, "%s}", top->separator + strlen(","));
+}
+
+char *ws_statistics_origin(const ws_recording *recording)
+{
+    GString *text = g_string_new("{ ");
+
+    append_origin(&(row){ text, .separator = ", " }, recording, " ");
+    return g_string_free(g_string_append(text, " }"), false);
 }
 
 static void append_host_origin(row *host, const ws_recording *recording)
 {
     append_json_words(next_member(host, "command"), recording->command);
     if (*recording->host.substitute)
-        append_json_text(next_member(host, "substitute"), recording->host.substitute);
+        ws_append_json_text(next_member(host, "substitute"), recording->host.substitute);
 }
 
 /* The last two cells of the first row. They leave out the folder, threads and times, so that one
  * command always gives the same table. */
-static void append_csv_origin(row *line, const ws_request *request, const ws_recording *recording)
+static void append_csv_origin(row *line, const ws_recording *recording)
 {
+    g_autofree char *origin = ws_statistics_origin(recording);
     g_autoptr(GString) cell = g_string_new("{ ");
 
-    append_origin(&(row){ cell, .separator = ", " }, request, recording, " ");
-    ws_append_csv_text(next_cell(line), g_string_append(cell, " }")->str);
-    append_host_origin(&(row){ g_string_assign(cell, "{ "), .separator = ", " }, recording);
+    ws_append_csv_text(next_cell(line), origin);
+    append_host_origin(&(row){ cell, .separator = ", " }, recording);
     ws_append_csv_text(next_cell(line), g_string_append(cell, " }")->str);
 }
 
-static void append_json_head(GString *text, const ws_request *request,
-                             const ws_recording *recording)
+static void append_json_head(GString *text, const ws_recording *recording)
 {
     row top = { text, .separator = ",\n  " };
 
     g_string_append(text, "{\n  ");
-    append_origin(&top, request, recording, "\n    ");
+    append_origin(&top, recording, "\n    ");
     append_run_findings(&top, recording, 2);
     g_string_append(next_member(&top, "kernels"), "[");
 }
@@ -297,62 +262,35 @@ static void append_lines(GString *text, const ws_recording *recording,
     g_string_append(text, " }");
 }
 
-static void append_launch(GString *text, ws_statistics *statistics, const ws_recording *recording,
+static void append_launch(GString *text, bool csv, bool is_first, const ws_recording *recording,
                           const ws_recorded_launch *launch, const GPtrArray *group,
                           ws_text_index *index)
 {
-    bool csv = is_csv(statistics->request->stats);
     ws_field_visitor *put = csv ? put_csv_field : put_json_field;
     row line = { text, .separator = csv ? "," : ",\n      " };
     g_auto(ws_findings) findings = ws_launch_findings(recording, launch);
 
     if (!csv)
-        g_string_append(text, statistics->rows ? ",\n    {\n      " : "\n    {\n      ");
-    visit_swept(statistics->request, &recording->gpu, put, &line);
+        g_string_append(text, is_first ? "\n    {\n      " : ",\n    {\n      ");
     ws_visit_fields(launch, &recording->gpu, recording->functional, put, &line);
     if (!recording->functional)
         ws_visit_first_finding(&findings, put, &line);
     ws_visit_hash(&recording->modules.items[launch->module], put, &line);
-    if (csv && statistics->rows)
+    if (csv && !is_first)
         g_string_append(text, ",,");
     else if (csv)
-        append_csv_origin(&line, statistics->request, recording);
+        append_csv_origin(&line, recording);
     if (!csv && !recording->functional)
         append_findings(next_member(&line, "findings"), &findings,
                         &recording->modules.items[launch->module], 6);
     if (!csv && group)
         append_lines(next_member(&line, "lines"), recording, launch, group, index);
     g_string_append(text, csv ? "\n" : "\n    }");
-    statistics->rows++;
 }
 
-static void remember_host(ws_statistics *statistics, const ws_recording *recording)
+static void write_out(FILE *stream, GString *text)
 {
-    row host = { statistics->host_origin = g_string_new(NULL), .separator = ",\n    " };
-
-    append_host_origin(&host, recording);
-    if (*recording->host.folder)
-        append_json_text(next_member(&host, "folder"), recording->host.folder);
-}
-
-static void remember_run(ws_statistics *statistics, const ws_recording *recording)
-{
-    row point = { statistics->points, .separator = ", " };
-
-    g_string_append(point.text, statistics->runs++ ? ",\n    { " : "\n    { ");
-    visit_swept(statistics->request, &recording->gpu, put_json_field, &point);
-    append_run_findings(&point, recording, 4);
-    g_string_append_printf(next_member(&point, "exit_status"), "%d }", recording->exit_status);
-    if (!statistics->exit_status)
-        statistics->exit_status = recording->exit_status;
-    statistics->threads = recording->host.threads;
-    statistics->simulation_seconds += recording->host.simulation_seconds;
-    ws_phase_times_add(&statistics->phases, &recording->host.phases);
-}
-
-static void write_out(ws_statistics *statistics, GString *text)
-{
-    fputs(text->str, statistics->output.stream);
+    fputs(text->str, stream);
     g_string_truncate(text, 0);
 }
 
@@ -376,40 +314,6 @@ static GPtrArray *launches_as_submitted(const ws_recording *recording)
     return launches;
 }
 
-bool ws_statistics_add(ws_statistics *statistics, const ws_recording *recording, ws_error *error)
-{
-    const ws_request *request = statistics->request;
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    if (!request->stats)
-        return true;
-    if (!statistics->runs) {
-        ws_output_clear(&statistics->output);
-        if (!ws_output_open(&statistics->output, request->stats, error))
-            return false;
-        statistics->points = g_string_new(NULL);
-        remember_host(statistics, recording);
-        if (is_csv(request->stats))
-            append_csv_head(text, request, recording);
-        else
-            append_json_head(text, request, recording);
-        write_out(statistics, text);
-    }
-
-    g_autoptr(GPtrArray) groups = ws_line_groups(recording);
-    g_autoptr(GPtrArray) launches = launches_as_submitted(recording);
-    g_auto(ws_text_index) index = { 0 };
-
-    for (uint32_t i = 0; i < launches->len; i++) {
-        const ws_recorded_launch *launch = launches->pdata[i];
-
-        append_launch(text, statistics, recording, launch, groups->pdata[launch->number], &index);
-        write_out(statistics, text);
-    }
-    remember_run(statistics, recording);
-    return true;
-}
-
 static void append_projection(GString *text, const ws_phase_times *phases, double seconds)
 {
     row projection = { text, .separator = ", " }, speed_ups = projection;
@@ -424,40 +328,48 @@ static void append_projection(GString *text, const ws_phase_times *phases, doubl
     g_string_append(text, " } }");
 }
 
-static void append_json_tail(GString *text, const ws_statistics *statistics)
+static void append_json_tail(GString *text, const ws_recording *recording, bool projects)
 {
     row top = { text, ",\n  ", true }, host = { text, .separator = ",\n    " };
 
-    g_string_append(text, statistics->rows ? "\n  ]" : "]");
-    if (statistics->request->sweeps.count)
-        g_string_append_printf(next_member(&top, "sweep"), "[%s\n  ]", statistics->points->str);
-    g_string_append_printf(next_member(&top, "exit_status"), "%d", statistics->exit_status);
+    g_string_append(text, recording->launches.count ? "\n  ]" : "]");
+    g_string_append_printf(next_member(&top, "exit_status"), "%d", recording->exit_status);
     g_string_append(next_member(&top, "host"), "{\n    ");
-    g_string_append_printf(next_member(&host, "threads"), "%u", statistics->threads);
-    append_real(next_member(&host, "simulation_seconds"), statistics->simulation_seconds);
-    if (statistics->request->options.projects)
-        append_projection(next_member(&host, "projection"), &statistics->phases,
-                          statistics->simulation_seconds);
-    g_string_append_printf(next_cell(&host), "%s\n  }\n}\n", statistics->host_origin->str);
+    g_string_append_printf(next_member(&host, "threads"), "%u", recording->host.threads);
+    append_real(next_member(&host, "simulation_seconds"), recording->host.simulation_seconds);
+    if (projects)
+        append_projection(next_member(&host, "projection"), &recording->host.phases,
+                          recording->host.simulation_seconds);
+    append_host_origin(&host, recording);
+    if (*recording->host.folder)
+        ws_append_json_text(next_member(&host, "folder"), recording->host.folder);
+    g_string_append(text, "\n  }\n}\n");
 }
 
-bool ws_statistics_commit(ws_statistics *statistics, ws_error *error)
+bool ws_write_statistics(const ws_request *request, const ws_recording *recording, ws_error *error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_auto(ws_output) output = { 0 };
 
-    if (!statistics->runs)
+    if (!request->stats)
         return true;
-    if (!is_csv(statistics->request->stats))
-        append_json_tail(text, statistics);
-    write_out(statistics, text);
-    return ws_output_commit(&statistics->output, error);
-}
+    if (!ws_output_open(&output, request->stats, error))
+        return false;
 
-void ws_statistics_clear(ws_statistics *statistics)
-{
-    ws_output_clear(&statistics->output);
-    if (statistics->points)
-        g_string_free(statistics->points, true);
-    if (statistics->host_origin)
-        g_string_free(statistics->host_origin, true);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) groups = ws_line_groups(recording);
+    g_autoptr(GPtrArray) launches = launches_as_submitted(recording);
+    g_auto(ws_text_index) index = { 0 };
+    bool csv = is_csv(request->stats);
+
+    (csv ? append_csv_head : append_json_head)(text, recording);
+    for (uint32_t i = 0; i < launches->len; i++) {
+        const ws_recorded_launch *launch = launches->pdata[i];
+
+        append_launch(text, csv, i == 0, recording, launch, groups->pdata[launch->number], &index);
+        write_out(output.stream, text);
+    }
+    if (!csv)
+        append_json_tail(text, recording, request->options.projects);
+    write_out(output.stream, text);
+    return ws_output_commit(&output, error);
 }

@@ -6,66 +6,8 @@
 #include "cli/statistics.h"
 #include "core/base/file.h"
 #include "run/csv.h"
-#include "run/gpu_file.h"
 
 enum { MOST_BYTES = INT_MAX };
-
-static JsonNode *member_of_type(JsonObject *object, const char *member, JsonNodeType type)
-{
-    JsonNode *node = object ? json_object_get_member(object, member) : NULL;
-
-    return node && JSON_NODE_TYPE(node) == type ? node : NULL;
-}
-
-JsonObject *ws_json_object_in(JsonObject *object, const char *member)
-{
-    JsonNode *node = member_of_type(object, member, JSON_NODE_OBJECT);
-
-    return node ? json_node_get_object(node) : NULL;
-}
-
-static JsonArray *array_in(JsonObject *object, const char *member)
-{
-    JsonNode *node = member_of_type(object, member, JSON_NODE_ARRAY);
-
-    return node ? json_node_get_array(node) : NULL;
-}
-
-static char *text_of(JsonNode *node)
-{
-    if (!node || !JSON_NODE_HOLDS_VALUE(node))
-        return NULL;
-    if (json_node_get_value_type(node) == G_TYPE_STRING)
-        return json_node_dup_string(node);
-    if (json_node_get_value_type(node) == G_TYPE_DOUBLE)
-        return g_strdup(ws_gpu_exact_number(json_node_get_double(node)).text);
-    return json_to_string(node, false);
-}
-
-char *ws_json_text_in(JsonObject *object, const char *member)
-{
-    return text_of(member_of_type(object, member, JSON_NODE_VALUE));
-}
-
-char **ws_json_words_in(JsonObject *object, const char *member)
-{
-    JsonArray *list = array_in(object, member);
-    guint count = list ? json_array_get_length(list) : 0;
-    g_auto(GStrv) words = count ? g_new0(char *, count + 1) : NULL;
-
-    for (guint i = 0; i < count; i++)
-        if (!(words[i] = text_of(json_array_get_element(list, i))))
-            return NULL;
-    return g_steal_pointer(&words);
-}
-
-/* Null unless all of `text` is one object. */
-static JsonObject *parse_object(const char *text)
-{
-    g_autoptr(JsonNode) root = json_from_string(text, NULL);
-
-    return root && JSON_NODE_HOLDS_OBJECT(root) ? json_node_dup_object(root) : NULL;
-}
 
 static guint add_key(ws_stored_run *run, const char *key)
 {
@@ -119,9 +61,9 @@ static void add_json_launch(ws_stored_run *run, JsonObject *launch)
 
 static bool read_json(ws_stored_run *run, const char *text, ws_loc place, ws_error *error)
 {
-    run->origin = parse_object(text);
+    run->origin = ws_json_parse_object(text);
 
-    JsonArray *launches = array_in(run->origin, "kernels");
+    JsonArray *launches = ws_json_array_in(run->origin, "kernels");
     guint count = launches ? json_array_get_length(launches) : 0;
 
     for (guint i = 0; i < count && JSON_NODE_HOLDS_OBJECT(json_array_get_element(launches, i)); i++)
@@ -138,8 +80,8 @@ static bool take_csv_origin(ws_stored_run *run, ws_loc place, ws_error *error)
 {
     JsonObject *host = NULL;
 
-    run->origin = parse_object(ws_stored_value(run, 0, "origin"));
-    if (!run->origin || !(host = parse_object(ws_stored_value(run, 0, "host"))))
+    run->origin = ws_json_parse_object(ws_stored_value(run, 0, "origin"));
+    if (!run->origin || !(host = ws_json_parse_object(ws_stored_value(run, 0, "host"))))
         return ws_fail(error, place,
                        _("this table does not say how it was made: its first row lacks the cells "
                          "'origin' and 'host', as --stats writes them"));

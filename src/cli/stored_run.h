@@ -1,9 +1,8 @@
 /* A run as a statistics file or a recording tells it: how it was made, and what came out. */
 #pragma once
 
-#include <json-glib/json-glib.h>
-
 #include "core/base/error.h"
+#include "study/json.h"
 
 typedef struct {
     /* The members of the JSON statistics that say how it was made, "host" among them. A table has
@@ -23,10 +22,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ws_stored_run, ws_stored_run_clear)
 
 /* Empty if the launch has no such value. */
 const char *ws_stored_value(const ws_stored_run *run, guint launch, const char *key);
-
-/* These take null for `object`, and give null if the member is missing or of another kind. */
-JsonObject *ws_json_object_in(JsonObject *object, const char *member);
-/* A number, text or truth value, as a command line spells it. To be freed. */
-char *ws_json_text_in(JsonObject *object, const char *member);
-/* A list of those, if it is not empty. To be freed. */
-char **ws_json_words_in(JsonObject *object, const char *member);

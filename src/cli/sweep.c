@@ -1,101 +1,82 @@
 #include "cli/sweep.h"
 
-#include <string.h>
+#include <sys/stat.h>
 
-#include "core/base/gpu_keys.h"
+#include "core/base/real_text.h"
+#include "study/charts.h"
 
-enum { MOST_POINTS = 10000 };
-
-size_t ws_sweep_size(const ws_request *request)
+/* "p.pdf" becomes "p-sm.count=66.pdf". */
+static char *path_for(const ws_study *study, uint32_t point, const char *path)
 {
-    size_t size = 1;
-
-    for (uint32_t i = 0; i < request->sweeps.count && size <= MOST_POINTS; i++)
-        size *= g_strv_length(request->sweeps.items[i].values);
-    return size;
-}
-
-ws_point ws_sweep_point(const ws_request *request, size_t index)
-{
-    size_t given = request->options.setting_count, axes = request->sweeps.count;
-    ws_point point = { .options = request->options };
-
-    point.options.settings = g_new0(char *, given + axes + 1);
-    point.options.setting_count = given + axes;
-    point.settings = point.options.settings + given;
-    for (size_t i = 0; i < given; i++)
-        point.options.settings[i] = request->options.settings[i];
-    for (size_t i = axes; i--;) {
-        const ws_sweep_axis *axis = &request->sweeps.items[i];
-        guint count = g_strv_length(axis->values);
-
-        point.settings[i] = g_strconcat(axis->key, "=", axis->values[index % count], NULL);
-        index /= count;
-    }
-    return point;
-}
-
-void ws_point_clear(ws_point *point)
-{
-    for (char **setting = point->settings; *setting; setting++)
-        g_free(*setting);
-    g_free(point->options.settings);
-}
-
-char *ws_point_path(const ws_point *point, const char *path)
-{
+    g_autofree char *settings = g_strdelimit(ws_study_name_point(study, point, 1, "-"), "/", '_');
     const char *extension = strrchr(path, '.');
 
-    if (!point->settings[0] || !extension)
-        return g_strdup(path);
-
-    g_autofree char *settings = g_strdelimit(g_strjoinv("-", point->settings), "/", '_');
     return g_strdup_printf("%.*s-%s%s", (int)(extension - path), path, settings, extension);
 }
 
-static bool check_axis(const ws_request *request, uint32_t place, ws_error *error)
+/* Each point has a report, a recording and figures of its own. */
+static void order_outputs(const ws_request *request, ws_study *study, uint32_t point)
 {
-    const ws_sweep_axis *axis = &request->sweeps.items[place];
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new(), outputs = g_strv_builder_new();
+    ws_order *order = &study->points.items[point].order;
 
-    if (!ws_gpu_key_find(axis->key, WS_NOWHERE, error))
-        return false;
-    if (strcmp(axis->key, "name") == 0)
-        return ws_fail(error, WS_NOWHERE, _("'name' cannot be swept, since it is only a label"));
-    for (uint32_t i = 0; i < place; i++)
-        if (strcmp(request->sweeps.items[i].key, axis->key) == 0)
-            return ws_fail(error, WS_NOWHERE,
-                           _("'%s' is swept twice; give all its values in one --sweep"), axis->key);
-    for (char **value = axis->values; *value; value++)
-        if (g_strv_contains((const char *const *)value + 1, *value))
-            return ws_fail(error, WS_NOWHERE, _("the sweep of '%s' has the value '%s' twice"),
-                           axis->key, *value);
-    return true;
+    if (request->quiet)
+        g_strv_builder_add(words, "--quiet");
+    if (request->gpgpusim_report)
+        g_strv_builder_add(words, "--gpgpusim-report");
+    if (request->pace > 0)
+        g_strv_builder_add_many(words, "--pace", ws_real_format(request->pace).text, NULL);
+    if (request->baseline)
+        g_strv_builder_add_many(words, "--baseline", request->baseline, NULL);
+    if (request->record) {
+        g_autofree char *path = path_for(study, point, request->record);
+
+        g_strv_builder_add_many(words, "--record", path, NULL);
+        g_strv_builder_add(outputs, path);
+    }
+    for (uint32_t i = 0; i < request->figures.count; i++) {
+        ws_figure_request figure = request->figures.items[i];
+        g_autofree char *path =
+            ws_is_chart_view(figure.view) ? NULL : path_for(study, point, figure.path);
+
+        if (!path)
+            continue;
+        figure.given[WS_FIGURE_OPTION_metric] = NULL;
+        ws_figure_request_spell(&figure, path, words);
+        g_strv_builder_add(outputs, path);
+    }
+    g_strfreev(order->words);
+    g_strfreev(order->outputs);
+    order->words = g_strv_builder_end(words);
+    order->outputs = g_strv_builder_end(outputs);
 }
 
-static bool check_point(const ws_request *request, size_t index, ws_error *error)
+/* Every point can read a file from its start. A pipe or a terminal goes to the first. */
+static char *find_input(void)
 {
-    g_auto(ws_point) point = ws_sweep_point(request, index);
-    g_autofree char *settings = g_strjoinv(" ", point.settings);
-    ws_gpu gpu;
+    struct stat input;
 
-    if (ws_options_load_gpu(&point.options, &gpu, error))
-        return true;
-    if (*settings && !*error->file)
-        ws_error_append(error, _(" (in the sweep, at %s)"), settings);
-    return false;
+    return fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode) && input.st_nlink
+               ? g_file_read_link("/proc/self/fd/0", NULL)
+               : NULL;
 }
 
-bool ws_sweep_check(const ws_request *request, ws_error *error)
+ws_study *ws_study_of_sweep(const ws_request *request, ws_error *error)
 {
-    size_t size = ws_sweep_size(request);
+    g_autofree char *name = g_filename_display_basename(request->command[0]);
+    g_autofree char *folder = g_get_current_dir(), *input = find_input();
+    g_autoptr(ws_study) study = ws_study_new(name);
+    ws_order order = { .folder = folder, .command = request->command, .input = input };
+    bool ok =
+        ws_study_add_axis(study, WS_PROGRAM_AXIS, (char *[]){ name, NULL }, WS_NOWHERE, error);
 
-    if (size > MOST_POINTS)
-        return ws_fail(error, WS_NOWHERE, _("a sweep may have %d points at most"), MOST_POINTS);
-    for (uint32_t i = 0; i < request->sweeps.count; i++)
-        if (!check_axis(request, i, error))
-            return false;
-    for (size_t i = 0; i < size; i++)
-        if (!check_point(request, i, error))
-            return false;
-    return true;
+    study->is_sweep = true;
+    for (uint32_t i = 0; ok && i < request->sweeps.count; i++)
+        ok = ws_study_add_swept(study, request->sweeps.items[i].key,
+                                request->sweeps.items[i].values, WS_NOWHERE, error);
+    if (!ok || !ws_study_add_points(study, &order, &request->options, &(int){ 0 }, error))
+        return NULL;
+    for (uint32_t i = 0; i < study->points.count; i++)
+        order_outputs(request, study, i);
+    return g_steal_pointer(&study);
 }

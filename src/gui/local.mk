@@ -56,8 +56,8 @@ warpscope_gui_SOURCES = \
 	src/gui/widgets.c src/gui/widgets.h \
 	src/gui/window.c src/gui/window.h \
 	src/gui/workspace.c src/gui/workspace.h
-warpscope_gui_CPPFLAGS = $(AM_CPPFLAGS) $(GUI_CFLAGS) $(CONFIG_CFLAGS)
-warpscope_gui_LDADD = libexplore.la libcli.la libviews.la librun.la libbase.la $(GUI_LIBS)
+warpscope_gui_CPPFLAGS = $(AM_CPPFLAGS) $(GUI_CFLAGS) $(CONFIG_CFLAGS) $(JSON_CFLAGS)
+warpscope_gui_LDADD = libexplore.la libcli.la libstudy.la libviews.la librun.la libbase.la $(GUI_LIBS)
 
 # The parts that need no GTK, and are tested without a display.
 noinst_LTLIBRARIES += libexplore.la

@@ -8,8 +8,6 @@
 #include "gui/recent.h"
 #include "run/gpu_file.h"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ws_options, ws_options_free)
-
 void ws_open_path(WsWindow *window, const char *path)
 {
     char *command[] = { (char *)path, NULL };

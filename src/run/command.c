@@ -12,6 +12,8 @@ ws_target_kind ws_target_kind_of(const char *name)
 {
     if (g_str_has_suffix(name, ".launch"))
         return WS_TARGET_LAUNCH_FILE;
+    if (g_str_has_suffix(name, ".study"))
+        return WS_TARGET_STUDY;
     return g_str_has_suffix(name, ".wsr") ? WS_TARGET_RECORDING : WS_TARGET_PROGRAM;
 }
 
@@ -91,9 +93,11 @@ char **ws_command_words(char *const *command, ws_error *error)
             return NULL;
         return g_strdupv((char *[]){ helper, command[0], NULL });
     case WS_TARGET_RECORDING:
+    case WS_TARGET_STUDY:
         break;
     }
-    ws_fail(error, (ws_loc){ .file = command[0] }, _("a recording cannot be run"));
+    ws_fail(error, (ws_loc){ .file = command[0] },
+            _("this is neither a program nor a launch file"));
     return NULL;
 }
 

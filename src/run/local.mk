@@ -37,6 +37,7 @@ librun_la_SOURCES = \
 	src/run/replay_origin.c src/run/replay_origin.h \
 	src/run/save.c \
 	src/run/schema.c src/run/schema.h \
+	src/run/signals.c src/run/signals.h \
 	src/run/snapshots.c src/run/snapshots.h src/run/snapshots_sql.c \
 	src/run/snapshots_choice.c src/run/snapshots_choice.h \
 	src/run/still.c src/run/still.h \

@@ -8,7 +8,12 @@ enum { WS_EXIT_SIGNAL = 128 }; /* plus the signal's number, as in shells */
 
 typedef struct ws_target ws_target;
 
-typedef enum { WS_TARGET_PROGRAM, WS_TARGET_LAUNCH_FILE, WS_TARGET_RECORDING } ws_target_kind;
+typedef enum {
+    WS_TARGET_PROGRAM,
+    WS_TARGET_LAUNCH_FILE,
+    WS_TARGET_RECORDING,
+    WS_TARGET_STUDY
+} ws_target_kind;
 
 /* By the name's extension. */
 ws_target_kind ws_target_kind_of(const char *name);

@@ -98,6 +98,24 @@ void ws_axis_left_label(ws_canvas *canvas, ws_rect plot, double greatest, const 
     ws_text(canvas, box, WS_STYLE(.align = WS_CENTER, .turned = true), "%s", label);
 }
 
+static void draw_vertical(ws_canvas *canvas, ws_rect plot, ws_axis axis, tick_run run, double room)
+{
+    double em = canvas->em;
+
+    for (int64_t i = run.first; i <= run.last; i++) {
+        double value = (double)i * run.step;
+        double y = ws_bottom(plot) - share_of(axis, value) * plot.height;
+
+        ws_fill(canvas,
+                (ws_rect){ plot.x - TICK_EMS * em, y - canvas->hairline / 2, TICK_EMS * em,
+                           canvas->hairline },
+                canvas->theme->rule);
+        ws_text(canvas, (ws_rect){ plot.x - 0.5 * em - room, y, room, 0 },
+                WS_STYLE(.align = WS_RIGHT, .dim = true), "%s",
+                tick_text(axis, value, run.step).text);
+    }
+}
+
 void ws_axis_left(ws_canvas *canvas, ws_rect plot, ws_axis axis)
 {
     double em = canvas->em, greatest = fmax(axis.from, axis.to);
@@ -111,20 +129,30 @@ void ws_axis_left(ws_canvas *canvas, ws_rect plot, ws_axis axis)
         run = (tick_run){ floor(greatest / power) * power, 0, 1 };
         run.last = run.step / greatest * plot.height > 1.05 * em;
     }
-    for (int64_t i = run.first; i <= run.last; i++) {
-        double value = (double)i * run.step;
-        double y = ws_bottom(plot) - share_of(axis, value) * plot.height;
-
-        ws_fill(canvas,
-                (ws_rect){ plot.x - TICK_EMS * em, y - canvas->hairline / 2, TICK_EMS * em,
-                           canvas->hairline },
-                canvas->theme->rule);
-        ws_text(canvas, (ws_rect){ plot.x - 0.5 * em - room, y, room, 0 },
-                WS_STYLE(.align = WS_RIGHT, .dim = true), "%s",
-                tick_text(axis, value, run.step).text);
-    }
+    draw_vertical(canvas, plot, axis, run, room);
     if (axis.label)
         ws_axis_left_label(canvas, plot, greatest, axis.label);
+}
+
+void ws_axis_of_values(ws_canvas *canvas, ws_rect *plot, ws_axis axis)
+{
+    double em = canvas->em, room = 0;
+    tick_run run = ticks_apart(axis, plot->height, CLAMP(plot->height / 9, 1.2 * em, 3 * em));
+
+    for (int64_t i = run.first; i <= run.last; i++)
+        room =
+            fmax(room, ws_text_width(canvas, tick_text(axis, (double)i * run.step, run.step).text));
+    ws_text(canvas, ws_cut_left(plot, canvas->line), WS_STYLE(.align = WS_CENTER, .turned = true),
+            "%s", axis.label);
+    ws_cut_left(plot, room + 0.7 * em);
+    for (int64_t i = run.first; i <= run.last; i++) {
+        double y = ws_bottom(*plot) - share_of(axis, (double)i * run.step) * plot->height;
+
+        ws_fill(canvas,
+                (ws_rect){ plot->x, y - canvas->hairline / 2, plot->width, canvas->hairline },
+                canvas->theme->well);
+    }
+    draw_vertical(canvas, *plot, axis, run, room);
 }
 
 static tick_run horizontal_ticks(ws_canvas *canvas, ws_axis axis, double width)

@@ -25,6 +25,8 @@ double ws_axis_bottom_height(const ws_canvas *canvas);
 
 void ws_axis_left(ws_canvas *canvas, ws_rect plot, ws_axis axis);
 void ws_axis_left_label(ws_canvas *canvas, ws_rect plot, double greatest, const char *label);
+/* Takes the room that its numbers need off the left of `plot`, and rules the rest. */
+void ws_axis_of_values(ws_canvas *canvas, ws_rect *plot, ws_axis axis);
 void ws_axis_bottom(ws_canvas *canvas, ws_rect plot, ws_axis axis);
 /* Ticks and numbers alone, which take a line and a quarter. */
 void ws_axis_top(ws_canvas *canvas, ws_rect plot, ws_axis axis);

@@ -2,6 +2,7 @@
  * needed. A view is named as in "placement" or, with one of its choices, "placement:start". */
 #pragma once
 
+#include "views/chart/chart.h"
 #include "views/compare.h"
 
 enum { WS_COLUMN_MM = 85, WS_PAGE_MM = 178, WS_LEAST_FONT_PT = 7, WS_USUAL_DPI = 300 };
@@ -20,6 +21,7 @@ typedef struct {
 
     double width_mm, height_mm, font_pt, dpi;
     bool greyscale;
+    const char *metric; /* that a chart shows in place of the speed-up */
 
     bool has_comparison; /* or else the view's usual one, if there is a baseline */
     ws_comparison comparison;
@@ -30,12 +32,16 @@ typedef struct {
     const ws_view *view;
     ws_comparison comparison;
     const ws_recording *recording;
+    const ws_chart *chart; /* in place of those three */
     ws_frame frame;
 } ws_figure;
 
 /* Lays out the page, which needs no recording and touches no file. It keeps `path`. */
 bool ws_figure_plan(ws_figure *figure, const char *view, const char *path,
                     const ws_figure_options *options, bool has_baseline, ws_error *error);
+/* The same for a chart, which it keeps too, and which needs no aiming. */
+bool ws_figure_plan_chart(ws_figure *figure, const ws_chart *chart, const char *path,
+                          const ws_figure_options *options, ws_error *error);
 /* Finds what the options name. `baseline` is null if the plan has none. */
 bool ws_figure_aim(ws_figure *figure, const ws_recording *recording, const ws_recording *baseline,
                    const ws_figure_options *options, ws_error *error);

@@ -17,7 +17,10 @@ static cairo_status_t draw_on(cairo_surface_t *surface, const ws_figure *figure)
 {
     cairo_t *cr = cairo_create(surface);
 
-    ws_compare_draw(figure->view, figure->comparison, cr, figure->recording, &figure->frame);
+    if (figure->chart)
+        ws_chart_draw(figure->chart, cr, &figure->frame);
+    else
+        ws_compare_draw(figure->view, figure->comparison, cr, figure->recording, &figure->frame);
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
     return status;
@@ -111,7 +114,10 @@ static cairo_status_t make_png(const ws_figure *figure, GString *bytes)
 
 static cairo_status_t make_csv(const ws_figure *figure, GString *bytes)
 {
-    ws_append_numbers(figure, bytes);
+    if (figure->chart)
+        ws_append_chart_numbers(figure->chart, bytes);
+    else
+        ws_append_numbers(figure, bytes);
     return CAIRO_STATUS_SUCCESS;
 }
 

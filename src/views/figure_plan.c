@@ -79,19 +79,40 @@ static double or_default(double value, double otherwise)
     return value > 0 ? value : otherwise;
 }
 
-/* A column, or a page for two pictures; more if the text is large. */
+/* A column, or a page for two pictures or many bars; more if the text is large. */
 static double usual_width(const ws_figure *figure, double em)
 {
-    if (figure->comparison == WS_COMPARE_SIDE_BY_SIDE)
+    bool is_wide_chart =
+        figure->chart && ws_chart_width(figure->chart) * em > WS_COLUMN_MM * POINTS_PER_MM;
+
+    if (figure->comparison == WS_COMPARE_SIDE_BY_SIDE || is_wide_chart)
         return ceil(fmax(WS_PAGE_MM * POINTS_PER_MM, (2 * WS_LEAST_WIDTH + 2) * em));
     return ceil(fmax(WS_COLUMN_MM * POINTS_PER_MM, WS_LEAST_WIDTH * em));
+}
+
+static double height_at(const ws_figure *figure, double width, bool least)
+{
+    ws_frame frame = figure->frame;
+    double em = frame.font_size;
+
+    frame.width = width;
+    return figure->chart
+               ? ws_chart_height(figure->chart, &frame, least)
+               : em * ws_compare_height(figure->view, figure->comparison, width / em, least);
+}
+
+static const char *name_of(const ws_figure *figure)
+{
+    if (!figure->chart)
+        return figure->view->name;
+    return figure->chart->is_line ? "line" : "bars";
 }
 
 static bool check_room(const ws_figure *figure, ws_error *error)
 {
     const ws_frame *frame = &figure->frame;
     double em = frame->font_size, width = fmax(frame->width, NARROWEST_EMS * em);
-    double height = em * ws_compare_height(figure->view, figure->comparison, width / em, true);
+    double height = height_at(figure, width, true);
 
     if (em < WS_LEAST_FONT_PT)
         return ws_fail(error, place_of(figure), _("a figure's text must be %d pt or more"),
@@ -99,7 +120,7 @@ static bool check_room(const ws_figure *figure, ws_error *error)
     if (frame->width < width || frame->height < height)
         return ws_fail(error, place_of(figure),
                        _("view '%s' does not fit that size at %g pt; it would fit %.0fx%.0fmm"),
-                       figure->view->name, em, ceil(width / POINTS_PER_MM - 1e-6),
+                       name_of(figure), em, ceil(width / POINTS_PER_MM - 1e-6),
                        ceil(fmax(height, frame->height) / POINTS_PER_MM - 1e-6));
     if (fmax(frame->width, frame->height) * frame->resolution > MOST_PIXELS)
         return ws_fail(error, place_of(figure),
@@ -124,25 +145,40 @@ static void lay_out_page(ws_figure *figure, const ws_file_format *format,
                             ? or_default(options->dpi, WS_USUAL_DPI) / WS_POINTS_PER_INCH
                             : VECTOR_RESOLUTION;
     frame->width = or_default(options->width_mm * POINTS_PER_MM, usual_width(figure, em));
-    frame->height = or_default(
-        options->height_mm * POINTS_PER_MM,
-        round(em * ws_compare_height(figure->view, figure->comparison, frame->width / em, false)));
+    frame->height = or_default(options->height_mm * POINTS_PER_MM,
+                               round(height_at(figure, frame->width, false)));
 }
 
-bool ws_figure_plan(ws_figure *figure, const char *view, const char *path,
-                    const ws_figure_options *options, bool has_baseline, ws_error *error)
+static bool plan_page(ws_figure *figure, const ws_figure_options *options, ws_error *error)
 {
-    const ws_file_format *format = ws_file_format_of(path);
+    const ws_file_format *format = ws_file_format_of(figure->path);
 
-    *figure = (ws_figure){ .path = path };
-    if (!find_view(figure, view, error) || !choose_comparison(figure, options, has_baseline, error))
-        return false;
     if (!format)
         return ws_fail(error, place_of(figure),
                        _("a figure's name must end in .pdf, .svg or .png, or for its numbers in "
                          ".csv"));
     lay_out_page(figure, format, options);
-    return !format->is_picture || check_room(figure, error);
+    if (!format->is_picture)
+        return true;
+
+    const char *obstacle = figure->chart ? ws_chart_obstacle(figure->chart, &figure->frame) : NULL;
+    return obstacle ? ws_fail(error, place_of(figure), "%s", obstacle) : check_room(figure, error);
+}
+
+bool ws_figure_plan(ws_figure *figure, const char *view, const char *path,
+                    const ws_figure_options *options, bool has_baseline, ws_error *error)
+{
+    *figure = (ws_figure){ .path = path };
+    return find_view(figure, view, error) &&
+           choose_comparison(figure, options, has_baseline, error) &&
+           plan_page(figure, options, error);
+}
+
+bool ws_figure_plan_chart(ws_figure *figure, const ws_chart *chart, const char *path,
+                          const ws_figure_options *options, ws_error *error)
+{
+    *figure = (ws_figure){ .path = path, .chart = chart, .comparison = WS_COMPARE_NONE };
+    return plan_page(figure, options, error);
 }
 
 char *ws_figure_view_names(void)

@@ -125,7 +125,9 @@ void ws_legend(ws_canvas *canvas, ws_rect *area, const ws_legend_item *items, si
     ws_rect line = { 0 };
 
     for (const ws_legend_item *item = items; item < items + count; item++) {
-        double key = item->dashed ? 13 * canvas->hairline + 0.35 * em : 1.15 * em;
+        double key = item->dashed     ? 13 * canvas->hairline + 0.35 * em
+                     : item->draw_key ? 1.95 * em
+                                      : 1.15 * em;
         double label = ws_text_width(canvas, item->label), amount = amount_width(canvas, item);
 
         if (key + label + amount > line.width)
@@ -136,7 +138,12 @@ void ws_legend(ws_canvas *canvas, ws_rect *area, const ws_legend_item *items, si
                    item->unit);
         if (item->help && ws_hovered(canvas, box))
             ws_say(canvas, "%s", item->help);
-        draw_key(canvas, ws_cut_left(&box, key), item);
+        ws_rect sign = ws_cut_left(&box, key);
+        sign.width -= 0.35 * em;
+        if (item->draw_key)
+            item->draw_key(canvas, sign, item->context, item - items);
+        else
+            draw_key(canvas, sign, item);
         ws_text(canvas, ws_cut_left(&box, label), WS_PLAIN, "%s", item->label);
         ws_cut_left(&box, 0.35 * em);
         ws_text(canvas, box, WS_STYLE(.dim = true), "%s", item->amount.text);

@@ -21,6 +21,9 @@ typedef struct {
     const char *help; /* may be null */
     double exact;     /* hovering gives it, if it has a unit */
     const char *unit;
+    /* If set, it draws what stands before the label; `index` is the item's. */
+    void (*draw_key)(ws_canvas *canvas, ws_rect box, const void *context, size_t index);
+    const void *context;
 } ws_legend_item;
 
 static inline void ws_count_legend_in(ws_legend_item *items, size_t count, const char *unit)

@@ -4,6 +4,9 @@ libviews_la_SOURCES = \
 	src/views/balance.c src/views/balance.h \
 	src/views/buffers.c src/views/buffers.h \
 	src/views/canvas.c src/views/canvas.h \
+	src/views/chart/bars.c \
+	src/views/chart/chart.c src/views/chart/chart.h \
+	src/views/chart/lines.c src/views/chart/parts.h \
 	src/views/chip.c src/views/chip.h \
 	src/views/close_up.c \
 	src/views/compare.c src/views/compare.h \
