@@ -54,11 +54,16 @@ WS_NEED([FATBIN], [libzstd liblz4 libelf], [libzstd-dev, liblz4-dev and libelf-d
 WS_NEED([SNAPSHOT], [liblz4 libxxhash], [liblz4-dev and libxxhash-dev])
 AC_CHECK_HEADER([CL/cl_half.h], [],
     [AC_MSG_ERROR([the OpenCL 3.0 headers are needed (Debian package: opencl-c-headers)])])
-WS_NEED([RUN], [glib-2.0 gio-2.0 gio-unix-2.0 sqlite3], [libglib2.0-dev and libsqlite3-dev])
+WS_NEED([RUN], [glib-2.0 >= 2.74 gio-2.0 gio-unix-2.0 sqlite3], [libglib2.0-dev and libsqlite3-dev])
 WS_NEED([JSON], [json-glib-1.0], [libjson-glib-dev])
 WS_NEED([VIEWS], [cairo cairo-pdf cairo-svg pangocairo], [libcairo2-dev and libpango1.0-dev])
 AS_IF([test "$enable_gui" = yes], [WS_NEED([GUI], [gtk4 >= 4.8 libadwaita-1 >= 1.2 gtksourceview-5],
     [libgtk-4-dev, libadwaita-1-dev and libgtksourceview-5-dev, or configure with --disable-gui])])
+dnl What later versions deprecate has no replacement in these, so it gives no warning.
+AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_74], [The oldest GLib that is supported.])
+AC_DEFINE([GDK_VERSION_MIN_REQUIRED], [GDK_VERSION_4_8], [The oldest GTK that is supported.])
+AC_DEFINE([ADW_VERSION_MIN_REQUIRED], [ADW_VERSION_1_2], [The oldest libadwaita that is supported.])
+AC_DEFINE([CMOCKA_DISABLE_DEPRECTATION_WARNINGS], [1], [Keeps the calls of cmocka 1.1. The spelling is cmocka's.])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
     [AC_MSG_WARN([make check needs cmocka (Debian package: libcmocka-dev)])])

@@ -41,12 +41,17 @@ static void carry(clc_job *job, unit *made, const char *name, const char *text)
     }
 }
 
-static const char *in_octal(clc_job *job, const char *name)
+/* Later versions of clang take no escapes by number in a #line. */
+static const char *as_literal(clc_job *job, const char *name)
 {
+    static const char special[] = "\"\\?\n\r", letters[] = "\"\\?nr";
     clc_text escaped = { 0 };
 
-    for (; *name; name++)
-        clc_print(job, &escaped, "\\%03o", (unsigned char)*name);
+    for (; *name; name++) {
+        const char *found = strchr(special, *name);
+
+        clc_print(job, &escaped, found ? "\\%c" : "%c", found ? letters[found - special] : *name);
+    }
     return escaped.items;
 }
 
@@ -89,14 +94,15 @@ static unit front_end(clc_job *job, const ws_clc_source *source, const clc_optio
         name = clc_format(job, "program-%04x.cl", (unsigned)(clc_hash(text, strlen(text)) >> 48));
         carry(job, &made, name, text);
     }
-    clc_print(job, &input, "#line 1 \"%s\"\n%s", in_octal(job, name), text);
+    clc_print(job, &input, "#line 1 \"%s\"\n%s", as_literal(job, name), text);
 
     clc_command command = clc_clang(job, "cl", input);
     const char *slash = strrchr(name, '/');
 
     clc_add_language(job, &command);
     CLC_ADD_WORDS(job, &command.words, "-cl-kernel-arg-info", "-gline-directives-only",
-                  "-fdebug-compilation-dir=.", "-fdebug-prefix-map=.=");
+                  "-fdebug-compilation-dir=.",
+                  "-fdebug-prefix-map=.=", "-Wno-invalid-source-encoding");
     add_headers(job, &command, source, &made);
     if (slash)
         CLC_ADD_WORDS(job, &command.words,

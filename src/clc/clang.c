@@ -10,8 +10,10 @@ enum { MOST_OUTPUT_BYTES = 256 << 20 };
 
 static const char *find_clang(clc_job *job)
 {
-    const char *folders = getenv("PATH");
+    const char *folders = getenv("PATH"), *chosen = getenv("WARPSCOPE_CLANG");
 
+    if (chosen && *chosen)
+        return chosen;
     for (const char *at = folders ? folders : "/usr/bin"; *at; at += strspn(at, ":")) {
         int length = (int)strcspn(at, ":");
         const char *path = clc_format(job, "%.*s/clang-19", length, at);

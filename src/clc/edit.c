@@ -66,18 +66,22 @@ clc_text clc_edit_ir(clc_job *job, clc_words lines)
     return ir;
 }
 
-/* The back end hands over the arguments as CUDA's vprintf takes them, but the result differs. */
+/* The back end hands over the arguments as CUDA's vprintf takes them, but the result differs.
+ * Their address is generic with clang 19, and local with later versions. */
 static const char printf_in_ptx[] =
     ".extern .func (.param .b32 count) vprintf(.param .b64 format, .param .b64 arguments);\n"
     ".func (.param .b32 result) printf(.param .b64 format, .param .b64 arguments)\n"
     "{\n"
     "\t.reg .b64 %format, %arguments;\n"
+    "\t.reg .pred %is_generic;\n"
     "\t.param .b64 param0, param1;\n"
     "\t.param .b32 count;\n"
     "\n"
     "\tld.param.b64 %format, [format];\n"
     "\tld.param.b64 %arguments, [arguments];\n"
     "\tcvta.const.u64 %format, %format;\n"
+    "\tisspacep.local %is_generic, %arguments;\n"
+    "\t@!%is_generic cvta.local.u64 %arguments, %arguments;\n"
     "\tst.param.b64 [param0], %format;\n"
     "\tst.param.b64 [param1], %arguments;\n"
     "\tcall.uni (count), vprintf, (param0, param1);\n"

@@ -10,7 +10,9 @@ typedef struct {
 
 bool clc_defines_kernel(const char *ir_line)
 {
-    return clc_starts_with(ir_line, "define ") && strstr(ir_line, " !kernel_arg_addr_space !");
+    /* Later versions of clang put a kernel's body into a function with the same metadata. */
+    return clc_starts_with(ir_line, "define ") && strstr(ir_line, " !kernel_arg_addr_space !") &&
+           !strstr(ir_line, "__clang_ocl_kern_imp_");
 }
 
 /* Moves past a string in quotation marks, in which \XX is a byte. */

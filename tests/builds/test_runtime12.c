@@ -22,6 +22,9 @@ static void *entry(const char *name)
 }
 
 /* Every argument here is passed as an integer. */
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic ignored "-Wdeprecated-non-prototype"
 #define CALL(name, ...) ((int (*)())entry(#name))(__VA_ARGS__)
 
 static int int_at(const void *bytes, size_t offset)

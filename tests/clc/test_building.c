@@ -207,9 +207,23 @@ static void builds_may_race_for_one_entry(void **state)
     }
 }
 
+static void any_path_names_a_source(void **state)
+{
+    const ws_clc_source source = { .text = "kernel void k() { nonsense; }",
+                                   .path = "/a \"b\\?\?=\n\r\xe9ü.cl" };
+
+    (void)state;
+    assert_logged(ws_clc_build(&source, NULL), WS_CLC_FAILED, source.path);
+    assert_code_has(ws_clc_build(&(ws_clc_source){ .text = plain, .path = "/\xe9.cl" }, NULL),
+                    ".entry");
+}
+
 static void what_is_missing_is_named(void **state)
 {
     (void)state;
+    setenv("WARPSCOPE_CLANG", "/no/clang", true);
+    assert_logged(build(plain, NULL), WS_CLC_HOST_FAILURE, "cannot run /no/clang");
+    unsetenv("WARPSCOPE_CLANG");
     setenv("WARPSCOPE_LIBCLC", "/nonexistent", true);
     assert_logged(build(plain, NULL), WS_CLC_NO_COMPILER, "package: libclc-19");
     setenv("PATH", folder, true);
@@ -233,6 +247,7 @@ int main(void)
         cmocka_unit_test(a_binary_is_whole_or_refused),
         cmocka_unit_test(a_damaged_cache_is_replaced),
         cmocka_unit_test(builds_may_race_for_one_entry),
+        cmocka_unit_test(any_path_names_a_source),
         cmocka_unit_test(what_is_missing_is_named), /* last, as it spoils the environment */
     };
 
