@@ -40,6 +40,11 @@ static void show_examples(WsWindow *window, NO_AMOUNT)
     ws_window_open(window, NULL);
 }
 
+static void return_to_study(WsWindow *window, NO_AMOUNT)
+{
+    ws_window_return_to_study(window);
+}
+
 static void export_view(WsWindow *window, NO_AMOUNT)
 {
     ws_ask_to_export(window);
@@ -208,7 +213,8 @@ const ws_action ws_actions[] = {
     { "open", N_("Open"), "<Control>o", WS_FILES, NULL, RUNS(open_file, 0) },
     { "open-program", N_("_Run a Program…"), "<Control><Shift>o", WS_FILES, NULL,
       RUNS(open_program, 0) },
-    { "examples", N_("Start _Page"), "<Control>n", WS_FILES, is_open, RUNS(show_examples, 0) },
+    { "examples", N_("Start _Page"), "<Control>n", WS_FILES, NULL, RUNS(show_examples, 0) },
+    { "study", N_("Back to the Study"), "<Alt>Left", WS_FILES, is_open, RUNS(return_to_study, 0) },
     { "export", N_("Export the View"), "<Control>e", WS_FILES, ws_session_has_picture,
       RUNS(export_view, 0) },
     { "save", N_("_Save Recording…"), "<Control><Shift>s", WS_FILES, has_ended,

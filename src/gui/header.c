@@ -10,7 +10,7 @@
 typedef struct {
     WsWindow *window;
     AdwWindowTitle *title;
-    GtkWidget *run, *live_controls, *restart, *session_controls;
+    GtkWidget *back, *run, *live_controls, *restart, *session_controls;
 } header;
 
 static const char HEADER[] = "ws-header";
@@ -91,7 +91,8 @@ static char *describe_gpu(WsSession *session)
 static void update_titles(header *header, WsSession *session)
 {
     g_autofree char *gpu = describe_gpu(session);
-    g_autofree char *subject = ws_status_subject(session);
+    const char *point = ws_window_get_point(header->window);
+    g_autofree char *subject = point ? g_strdup(point) : ws_status_subject(session);
     g_autofree char *status = ws_status_line(session, false);
     g_autofree char *steady_status = ws_status_line(session, true);
     g_autofree char *heading = g_strjoin(" · ", subject, gpu, NULL);
@@ -104,10 +105,19 @@ static void update(GObject *bar)
 {
     header *header = g_object_get_data(bar, HEADER);
     WsSession *session = ws_window_get_session(header->window);
+    WsStudyPage *study = ws_window_get_study(header->window);
 
     gtk_widget_set_visible(header->session_controls, session != NULL);
     gtk_widget_set_visible(header->restart, session && ws_can_run_again(session));
     gtk_widget_set_visible(header->live_controls, session && ws_session_is_run(session));
+    gtk_widget_set_visible(header->back, session && study);
+    if (!session && study) {
+        g_autofree char *status = ws_study_page_get_status(study);
+        g_autofree char *title = g_strjoin(" — ", ws_study_page_get_title(study), status, NULL);
+
+        set_titles(header, ws_study_page_get_title(study), status, title);
+        return;
+    }
     if (!session) {
         set_titles(header, PACKAGE_NAME, "", PACKAGE_NAME);
         return;
@@ -154,6 +164,7 @@ GtkWidget *ws_header_new(WsWindow *window)
     *parts = (header){
         .window = window,
         .title = ADW_WINDOW_TITLE(adw_window_title_new("", "")),
+        .back = ws_icon_button("go-previous-symbolic", "win.study", _("Back to the Study")),
         .run = ws_icon_button("media-playback-pause-symbolic", "win.run", _("Pause")),
         .restart = ws_icon_button("view-refresh-symbolic", "win.restart", _("Run Again")),
     };
@@ -169,8 +180,10 @@ GtkWidget *ws_header_new(WsWindow *window)
     gtk_widget_add_css_class(GTK_WIDGET(parts->title), "numeric");
 
     adw_header_bar_set_title_widget(bar, GTK_WIDGET(parts->title));
-    adw_header_bar_pack_start(bar, new_text_button(_("_Open…"), "win.open",
-                                                   _("Open a Program, Launch File or Recording")));
+    adw_header_bar_pack_start(bar, parts->back);
+    adw_header_bar_pack_start(
+        bar, new_text_button(_("_Open…"), "win.open",
+                             _("Open a Program, Launch File, Study or Recording")));
     adw_header_bar_pack_start(bar, parts->restart);
     adw_header_bar_pack_start(bar, parts->live_controls);
     adw_header_bar_pack_end(bar, new_menu_button());

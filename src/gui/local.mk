@@ -49,6 +49,9 @@ warpscope_gui_SOURCES = \
 	src/gui/source_syntax.c src/gui/source_syntax.h \
 	src/gui/start_page.c src/gui/start_page.h \
 	src/gui/status.c src/gui/status.h \
+	src/gui/study_chart.c src/gui/study_chart.h \
+	src/gui/study_page.c src/gui/study_page.h \
+	src/gui/study_table.c src/gui/study_table.h \
 	src/gui/time_bar.c src/gui/time_bar.h \
 	src/gui/unsaved.c src/gui/unsaved.h \
 	src/gui/view_area.c src/gui/view_area.h \

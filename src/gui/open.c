@@ -152,8 +152,8 @@ static void remember_program(char *const *command, const char *folder)
     ws_recent_add(WS_RECENT_TARGETS, &(ws_recent){ words, absolute_folder });
 }
 
-/* True the first time that it is asked about a name, for each session. */
-static bool is_news(WsSession *session, const char *name)
+/* True the first time that it is asked about a name, for each session or study. */
+static bool is_news(void *session, const char *name)
 {
     g_autofree char *mark = g_strconcat("ws-remembered ", name, NULL);
     bool known = g_object_get_data(G_OBJECT(session), mark);
@@ -165,8 +165,11 @@ static bool is_news(WsSession *session, const char *name)
 static void remember_session(WsWindow *window)
 {
     WsSession *session = ws_window_get_session(window);
+    WsStudyPage *study = ws_window_get_study(window);
 
-    if (!session || !ws_session_get_recording(session))
+    if (study && is_news(study, ws_study_page_get_path(study)))
+        remember_file(ws_study_page_get_path(study));
+    if (!session || !ws_session_get_recording(session) || ws_window_get_point(window))
         return;
     char *const *command = ws_session_get_command(session);
     const char *saved = ws_session_get_path(session);

@@ -67,11 +67,11 @@ static void on_target(open_dialog *open)
 {
     g_autofree char *target = get_target(open);
     ws_target_kind kind = ws_target_kind_of(target);
+    bool runs = kind == WS_TARGET_PROGRAM || kind == WS_TARGET_LAUNCH_FILE;
 
     gtk_widget_set_sensitive(open->arguments, kind == WS_TARGET_PROGRAM);
-    gtk_widget_set_sensitive(open->simulation, kind != WS_TARGET_RECORDING);
-    gtk_button_set_label(GTK_BUTTON(open->dialog.accept),
-                         kind == WS_TARGET_RECORDING ? _("_Open") : _("_Run"));
+    gtk_widget_set_sensitive(open->simulation, runs);
+    gtk_button_set_label(GTK_BUTTON(open->dialog.accept), runs ? _("_Run") : _("_Open"));
 }
 
 static void show_gpu(open_dialog *open)

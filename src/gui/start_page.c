@@ -73,11 +73,12 @@ static GtkWidget *new_gpu_button(const ws_options *options)
 static GtkWidget *new_side(const ws_options *options)
 {
     GtkWidget *run = new_button(_("_Run a Program…"), "win.open-program");
-    GtkWidget *buttons = ws_box(
-        GTK_ORIENTATION_VERTICAL, 6, run, new_button(_("Open a _File…"), "win.open"),
-        new_gpu_button(options),
-        new_paragraph(_("Or drop a program, a launch file or a recording here."), "dim-label"),
-        NULL);
+    GtkWidget *buttons =
+        ws_box(GTK_ORIENTATION_VERTICAL, 6, run, new_button(_("Open a _File…"), "win.open"),
+               new_gpu_button(options),
+               new_paragraph(_("Or drop a program, a launch file, a study or a recording here."),
+                             "dim-label"),
+               NULL);
     GtkWidget *side = ws_box(GTK_ORIENTATION_VERTICAL, 12,
                              ws_box(GTK_ORIENTATION_VERTICAL, 8,
                                     ws_label_new(_("Your Own Kernels"), "title-4"), buttons, NULL),

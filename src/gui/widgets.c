@@ -27,7 +27,8 @@ ws_frame ws_widget_frame(GtkWidget *widget, WsSession *session)
         .font = pango_font_description_get_family(font),
         .font_size = round(0.9 * size),
     };
-    ws_session_aim(session, &frame);
+    if (session)
+        ws_session_aim(session, &frame);
     return frame;
 }
 

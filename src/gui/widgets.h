@@ -10,7 +10,7 @@
 void ws_watch(WsSession *session, void *object, GCallback update);
 
 /* The frame in which a widget draws a session: its size, theme and font, and the viewpoint. It is
- * valid until the widget's style changes. */
+ * valid until the widget's style changes. `session` may be null. */
 ws_frame ws_widget_frame(GtkWidget *widget, WsSession *session);
 
 /* Gives a widget its name for screen readers. */

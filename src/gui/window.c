@@ -20,6 +20,8 @@ struct _WsWindow {
     bool starts_paused;
     WsSession *session;
     WsWorkspace *workspace;
+    WsStudyPage *study; /* or null */
+    char *point;
     GPtrArray *earlier;
     ws_unsaved *unsaved;
     AdwToastOverlay *content;
@@ -94,6 +96,7 @@ static void end_session(WsWindow *window)
     if (!session)
         return;
     window->workspace = NULL;
+    g_clear_pointer(&window->point, g_free);
     g_signal_handlers_disconnect_by_data(session, window);
     if (can_be_baseline(session))
         g_ptr_array_add(window->earlier, g_object_ref(session));
@@ -139,12 +142,16 @@ typedef struct {
     GStrv command;
     ws_options options;
     bool again;
+    bool keeps_study;
+    char *point, *baseline;
 } opening;
 
 static void free_opening(void *data)
 {
     opening *freed = data;
 
+    g_free(freed->point);
+    g_free(freed->baseline);
     g_free(freed->folder);
     g_strfreev(freed->command);
     ws_options_free(&freed->options);
@@ -192,6 +199,19 @@ static void keep_only_gpu(WsWindow *window)
     window->starts_paused = window->request->paused;
 }
 
+static void show_study(WsWindow *window, const char *path)
+{
+    if (path) {
+        window->study =
+            g_object_ref_sink(ws_study_page_new(path, window->has_opened ? NULL : window->request));
+        g_signal_connect_object(window->study, "changed", G_CALLBACK(announce_change), window,
+                                G_CONNECT_SWAPPED);
+    }
+    window->has_opened = true;
+    adw_toast_overlay_set_child(window->content, GTK_WIDGET(window->study));
+    announce_change(window);
+}
+
 static void open_now(void *data)
 {
     const opening *wanted = data;
@@ -203,8 +223,16 @@ static void open_now(void *data)
         return;
     }
     end_session(window);
-    if (wanted->command) {
+    if (!wanted->keeps_study)
+        g_clear_object(&window->study);
+    if (wanted->command ? ws_target_kind_of(wanted->command[0]) == WS_TARGET_STUDY
+                        : window->study != NULL) {
+        show_study(window, wanted->command ? wanted->command[0] : NULL);
+    } else if (wanted->command) {
+        window->point = g_strdup(wanted->point);
         begin_session(window, wanted->folder, wanted->command);
+        if (wanted->baseline)
+            ws_session_load_baseline(window->session, wanted->baseline);
     } else {
         keep_only_gpu(window);
         adw_toast_overlay_set_child(window->content, ws_start_page_new(&window->options));
@@ -212,14 +240,49 @@ static void open_now(void *data)
     }
 }
 
-void ws_window_open_in(WsWindow *window, const char *folder, char *const *command,
-                       const ws_options *options, bool again)
+static opening *new_opening(WsWindow *window, const char *folder, char *const *command,
+                            const ws_options *options)
 {
     opening *wanted = g_new(opening, 1);
 
     *wanted = (opening){ window, g_strdup(folder), g_strdupv((char **)command),
-                         ws_options_copy(options ? options : &window->options), again };
+                         .options = ws_options_copy(options ? options : &window->options) };
+    return wanted;
+}
+
+void ws_window_open_in(WsWindow *window, const char *folder, char *const *command,
+                       const ws_options *options, bool again)
+{
+    opening *wanted = new_opening(window, folder, command, options);
+
+    wanted->again = again;
     ws_unsaved_confirm(window->unsaved, open_now, wanted, free_opening);
+}
+
+void ws_window_open_point(WsWindow *window, const ws_point_opening *point)
+{
+    opening *wanted = new_opening(window, point->folder, point->command, point->options);
+
+    wanted->keeps_study = true;
+    wanted->point = g_strdup(point->name);
+    wanted->baseline = g_strdup(point->baseline);
+    ws_unsaved_confirm(window->unsaved, open_now, wanted, free_opening);
+}
+
+void ws_window_return_to_study(WsWindow *window)
+{
+    if (window->study && window->session)
+        ws_window_open_point(window, &(ws_point_opening){ .options = &window->request->options });
+}
+
+WsStudyPage *ws_window_get_study(WsWindow *window)
+{
+    return window->study;
+}
+
+const char *ws_window_get_point(WsWindow *window)
+{
+    return window->point;
 }
 
 void ws_window_open(WsWindow *window, char *const *command)
@@ -270,6 +333,7 @@ static void dispose(GObject *object)
     WsWindow *window = WS_WINDOW(object);
 
     end_session(window);
+    g_clear_object(&window->study);
     g_ptr_array_set_size(window->earlier, 0);
     G_OBJECT_CLASS(ws_window_parent_class)->dispose(object);
 }

@@ -1,8 +1,9 @@
-/* The main window: a header bar over the start page or one session's workspace.
+/* The main window: a header bar over the start page, a study or one session's workspace.
  *
  * Signal: "changed" when it shows another session, or that session has changed or moved. */
 #pragma once
 
+#include "gui/study_page.h"
 #include "gui/workspace.h"
 
 G_DECLARE_FINAL_TYPE(WsWindow, ws_window, WS, WINDOW, AdwApplicationWindow)
@@ -27,6 +28,22 @@ void ws_window_run_again(WsWindow *window, char *const *command, const ws_option
 /* Either of the two, with the folder that the target runs in; null is the current one. */
 void ws_window_open_in(WsWindow *window, const char *folder, char *const *command,
                        const ws_options *options, bool again);
+
+/* A point of the study that shows. Only the name and the command are needed. */
+typedef struct {
+    const char *name, *folder;
+    char *const *command;
+    const ws_options *options;
+    const char *baseline; /* the path of a recording */
+} ws_point_opening;
+
+/* The study stays behind it, and goes on running, until something else is opened. */
+void ws_window_open_point(WsWindow *window, const ws_point_opening *point);
+void ws_window_return_to_study(WsWindow *window);
+/* The one that shows or is behind the session; or null. */
+WsStudyPage *ws_window_get_study(WsWindow *window);
+/* The name of the point that shows, or null. */
+const char *ws_window_get_point(WsWindow *window);
 
 /* Those with which the next target starts: at first the command line's. */
 const ws_options *ws_window_get_options(WsWindow *window);

@@ -21,8 +21,6 @@ static JsonObject *describe_point(const ws_study *study, uint32_t index)
     ws_json_set_text(object, "name", name);
     ws_json_set_text(object, "result", point->job->fingerprint);
     ws_json_set_text(object, "options", point->order.options);
-    ws_json_set_words(object, "command", point->order.command);
-    ws_json_set_text(object, "folder", point->order.folder);
     return object;
 }
 
@@ -62,13 +60,10 @@ static bool read_axis(ws_study *study, JsonObject *object)
 static bool read_point(ws_study *study, JsonObject *object, GHashTable *known)
 {
     g_autofree char *fingerprint = ws_json_text_in(object, "result");
-    g_auto(ws_order) order = { .folder = ws_json_text_in(object, "folder"),
-                               .options = ws_json_text_in(object, "options"),
-                               .command = ws_json_words_in(object, "command") };
 
-    if (!fingerprint || !*fingerprint || strpbrk(fingerprint, "/.") || !order.command)
+    if (!fingerprint || !*fingerprint || strpbrk(fingerprint, "/."))
         return false;
-    WS_APPEND(&study->points)->order = ws_order_copy(&order);
+    WS_APPEND(&study->points)->order = ws_order_copy(&(ws_order){ 0 });
     ws_study_give_job(study, study->points.count - 1, fingerprint, known);
     return true;
 }

@@ -1,6 +1,7 @@
 """Takes the manual's pictures: python3 -m tests.gui.screenshot WARPSCOPE FOLDER"""
 
 import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -34,11 +35,22 @@ def take_debugger(desktop: Desktop, warpscope: Path, picture: Path) -> None:
         window.screenshot(picture)
 
 
+def take_study(desktop: Desktop, warpscope: Path, results: Path, pictures: Path) -> None:
+    study = ("--results", str(results), str(EXAMPLES / "schedulers.study"))
+    subprocess.run([warpscope, "--batch", "--figure", f"bars:sm.count={pictures}/study-bars.svg",
+                    "--figure", f"line:sm.count={pictures}/study-line.svg", *study], check=True)
+    with open_window(desktop, warpscope, *study) as window:
+        window.find("Chart", "img")
+        desktop.park_pointer()
+        window.screenshot(pictures / "study.png")
+
+
 def main(warpscope: Path, pictures: Path) -> None:
     with (tempfile.TemporaryDirectory() as folder,
           open_desktop(Path(folder), font="Cantarell 11") as desktop):
         take_window(desktop, warpscope, pictures / "window.png")
         take_debugger(desktop, warpscope, pictures / "debugger.png")
+        take_study(desktop, warpscope, Path(folder, "results"), pictures)
 
 
 if __name__ == "__main__":

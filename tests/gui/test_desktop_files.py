@@ -8,7 +8,8 @@ import pytest
 
 from tests.gui.desktop import wait_for
 
-KINDS = {"run.wsr": "application/x-warpscope-recording", "a b.launch": "text/x-warpscope-launch"}
+KINDS = {"run.wsr": "application/x-warpscope-recording", "a b.launch": "text/x-warpscope-launch",
+         "a.study": "text/x-warpscope-study"}
 INSTALLED = ("applications", "mime", "metainfo", "icons", "symbolic_icons")
 
 
