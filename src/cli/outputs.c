@@ -7,7 +7,8 @@
 
 bool ws_has_results(const ws_recording *recording)
 {
-    return recording->launches.count || recording->exit_status != WS_EXIT_BAD_INPUT;
+    return !recording->has_lost_events &&
+           (recording->launches.count || recording->exit_status != WS_EXIT_BAD_INPUT);
 }
 
 char *ws_make_temporary(const char *pattern, ws_error *error)

@@ -3,8 +3,8 @@
 
 #include "cli/request.h"
 
-/* False for a run that was refused before its first launch, whose empty results must not take the
- * place of earlier ones. */
+/* False for a run that was refused before its first launch, or that a full disk cut short. What it
+ * has must not take the place of earlier results. */
 bool ws_has_results(const ws_recording *recording);
 
 /* Gives the path of a new temporary file, to be removed and freed; null on failure. */

@@ -7,6 +7,7 @@
 #include "cli/line_groups.h"
 #include "run/csv.h"
 #include "run/gpu_file.h"
+#include "run/untranslated.h"
 #include "study/json_text.h"
 
 /* A JSON object or a CSV line, as far as it has come. */
@@ -130,6 +131,7 @@ static void append_findings(GString *text, const ws_findings *findings,
 
 static void append_run_findings(row *object, const ws_recording *recording, int indent)
 {
+    WS_UNTRANSLATED;
     g_auto(ws_findings) findings = ws_run_findings(recording);
 
     if (!recording->functional)
@@ -268,6 +270,7 @@ static void append_launch(GString *text, bool csv, bool is_first, const ws_recor
 {
     ws_field_visitor *put = csv ? put_csv_field : put_json_field;
     row line = { text, .separator = csv ? "," : ",\n      " };
+    WS_UNTRANSLATED;
     g_auto(ws_findings) findings = ws_launch_findings(recording, launch);
 
     if (!csv)

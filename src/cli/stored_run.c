@@ -92,6 +92,14 @@ static bool take_csv_origin(ws_stored_run *run, ws_loc place, ws_error *error)
     return true;
 }
 
+static bool is_blank(const GPtrArray *cells)
+{
+    for (guint i = 0; i < cells->len; i++)
+        if (strspn(cells->pdata[i], " \t") < strlen(cells->pdata[i]))
+            return false;
+    return true;
+}
+
 static bool read_csv(ws_stored_run *run, const char *text, ws_loc place, ws_error *error)
 {
     g_autoptr(GPtrArray) header = ws_take_csv_row(&text, run->strings);
@@ -101,6 +109,8 @@ static bool read_csv(ws_stored_run *run, const char *text, ws_loc place, ws_erro
     while (header && *text) {
         g_autoptr(GPtrArray) cells = ws_take_csv_row(&text, run->strings);
 
+        if (cells && is_blank(cells))
+            continue;
         if (!cells || cells->len != header->len)
             return ws_fail(error, place,
                            _("row %u does not have the %u cells of the header; is the file cut "

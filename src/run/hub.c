@@ -50,7 +50,11 @@ static void add_failure(ws_hub *hub, const char *what, int failure)
 {
     ws_error error;
 
-    ws_fail(&error, (ws_loc){ .file = hub->path }, "%s: %s", what, g_strerror(failure));
+    ws_fail(&error, (ws_loc){ .file = hub->path },
+            _("%s: %s; TMPDIR chooses its place. No statistics, recording or figure is written, so "
+              "that earlier ones stay"),
+            what, g_strerror(failure));
+    hub->recording->has_lost_events = true;
     ws_recording_add_error(hub->recording, &error);
     hub->recording->revision++;
 }

@@ -42,6 +42,7 @@ librun_la_SOURCES = \
 	src/run/snapshots_choice.c src/run/snapshots_choice.h \
 	src/run/still.c src/run/still.h \
 	src/run/untimed.c src/run/untimed.h \
+	src/run/untranslated.h \
 	src/run/table.c \
 	src/run/target.c src/run/target.h src/run/target_debug.h \
 	src/run/text_index.c src/run/text_index.h \

@@ -120,6 +120,15 @@ const char *ws_recording_intern(ws_recording *recording, const char *text)
     return g_string_chunk_insert_const(recording->index->strings, valid);
 }
 
+/* PTX allows none in a name, but a recording may be anyone's, and these names reach terminals. */
+static char *hide_controls(char *name)
+{
+    for (char *at = name; *at; at++)
+        if (g_ascii_iscntrl(*at))
+            *at = '?';
+    return name;
+}
+
 ws_recorded_launch *ws_recording_add_launch(ws_recording *recording, const char *name)
 {
     ws_recorded_launch *launch = g_new0(ws_recorded_launch, 1);
@@ -136,7 +145,7 @@ ws_recorded_launch *ws_recording_add_launch(ws_recording *recording, const char 
         return launch;
     }
 
-    g_autofree char *demangled = ws_demangle(launch->name);
+    g_autofree char *demangled = hide_controls(ws_demangle(launch->name));
     g_autofree char *short_name = ws_shorten_name(demangled);
     launch->demangled = ws_recording_intern(recording, demangled);
     launch->short_name = ws_recording_intern(recording, short_name);

@@ -116,6 +116,7 @@ typedef struct {
     struct ws_snapshots *snapshots; /* see run/replay.h */
     uint64_t end;                   /* the latest cycle known */
 
+    bool has_lost_events; /* for want of room for a log; not saved */
     bool finished;
     int exit_status; /* once finished: ours if one applies, else the program's */
 

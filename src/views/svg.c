@@ -8,10 +8,26 @@ static void append_number(GString *svg, const char *before, double value)
                            g_ascii_formatd(digits, sizeof digits, "%.6g", value));
 }
 
+/* XML cannot hold most control characters, nor U+FFFE and U+FFFF, even as references. */
+static char *escape(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) allowed = g_string_new(NULL);
+
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_allowed = character < ' ' ? g_ascii_isspace(*at) && *at != '\f'
+                                          : character != 0xfffe && character != 0xffff;
+
+        g_string_append_unichar(allowed, is_allowed ? character : 0xfffd);
+    }
+    return g_markup_escape_text(allowed->str, -1);
+}
+
 void ws_svg_take_label(void *context, const ws_label *label)
 {
     static const char *const anchors[] = { "start", "middle", "end" };
-    g_autofree char *text = g_markup_escape_text(label->text, -1);
+    g_autofree char *text = escape(label->text);
     GString *svg = context;
 
     append_number(svg, label->turned ? "<text transform=\"rotate(-90)\" x=\"" : "<text x=\"",

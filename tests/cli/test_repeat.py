@@ -134,7 +134,7 @@ def test_a_table_that_a_spreadsheet_saved_is_repeated(run, folder):
     rows = [[cell.removesuffix(".0") for cell in row]
             for row in csv.reader((folder / "s.csv").read_text().splitlines())]
     with open(folder / "s.csv", "w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(rows)
+        csv.writer(file, quoting=csv.QUOTE_ALL).writerows([*rows, [""] * len(rows[0])])
     assert run("--repeat", "s.csv", "--trust").status == 0
 
 

@@ -6,7 +6,8 @@
 
 #include "core/base/file.h"
 
-#define BLANKS " \t\r\n"
+#define LINE_ENDS "\r\n"
+#define BLANKS " \t" LINE_ENDS
 #define PREFIX "-gpgpu_"
 
 enum { MOST_BYTES = 16 << 20 };
@@ -15,7 +16,7 @@ static char *first_word(char *text)
 {
     text = (char *)ws_skip_byte_order_mark(text);
     while (*(text += strspn(text, BLANKS)) == '#')
-        text = strchrnul(text, '\n');
+        text += strcspn(text, LINE_ENDS);
     return text;
 }
 
@@ -36,7 +37,7 @@ bool ws_is_gpgpusim_file(const char *path)
 static void blank_out_comments(char *text)
 {
     while ((text = strchr(text, '#')))
-        memset(text, ' ', strcspn(text, "\n"));
+        memset(text, ' ', strcspn(text, LINE_ENDS));
 }
 
 typedef struct {

@@ -101,4 +101,6 @@ void ws_bind_translations(void)
 
     if (ws_path(WS_DIR_LOCALE, NULL, folder, &error))
         bindtextdomain(PACKAGE, folder);
+    /* Figures, recordings and the window take all text for UTF-8, whatever the locale's is. */
+    bind_textdomain_codeset(PACKAGE, "UTF-8");
 }

@@ -70,7 +70,7 @@ static bool write_inputs(ws_capture *capture, ws_error *error)
         ws_capture_remove_folder(capture->folder);
         return false;
     }
-    return ws_capture_write(capture, NULL, ws_capture_put_text, capture, error);
+    return true;
 }
 
 static void free_capture(ws_capture *capture)

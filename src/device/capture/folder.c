@@ -63,15 +63,20 @@ static bool holds_capture(const char *folder)
 /* Anything else of that name stays, and makes the renaming fail. */
 bool ws_capture_commit_folder(ws_capture *capture, ws_error *error)
 {
-    char place[PATH_MAX], old[PATH_MAX];
+    static const char waiting[] = ".launch";
+    char place[PATH_MAX], old[PATH_MAX], text[PATH_MAX + sizeof waiting];
 
+    /* All is written before anything is replaced, since the disk may be full. */
+    if (!ws_capture_write(capture, waiting, ws_capture_put_text, capture, error))
+        return false;
     name_beside(capture, "capture", false, place);
     name_beside(capture, "capture-old-", true, old);
     if ((holds_capture(place) && rename(place, old) != 0) || rename(capture->folder, place) != 0)
         return fail_on(place, error);
     ws_capture_remove_folder(old);
     memcpy(capture->folder, place, sizeof place);
-    return true;
+    snprintf(text, sizeof text, "%s/%s", place, waiting);
+    return rename(text, capture->path) == 0 || fail_on(capture->path, error);
 }
 
 bool ws_capture_write(const ws_capture *capture, const char *name, ws_file_writer *write,

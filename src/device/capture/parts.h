@@ -48,7 +48,7 @@ static inline unsigned ws_captured_element_bytes(const ws_buffer *buffer)
 void ws_capture_folder_name(const ws_capture *capture, char name[PATH_MAX]);
 /* Makes an empty folder under a temporary name. */
 bool ws_capture_open_folder(ws_capture *capture, ws_error *error);
-/* Puts it in the place of an earlier capture's. */
+/* Writes the launch file, and then puts both in the place of an earlier capture's. */
 bool ws_capture_commit_folder(ws_capture *capture, ws_error *error);
 void ws_capture_remove_folder(const char *folder);
 

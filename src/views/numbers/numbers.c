@@ -1,5 +1,7 @@
 #include "views/numbers/numbers.h"
 
+#include "run/untranslated.h"
+
 static const ws_numbers *numbers_of(const ws_view *view)
 {
     static const ws_numbers *const all[] = {
@@ -43,6 +45,7 @@ static void add_side(ws_sheet *sheet, const ws_view *view, const ws_figure_side 
 
 void ws_append_numbers(const ws_figure *figure, GString *text)
 {
+    WS_UNTRANSLATED;
     cairo_surface_t *nowhere = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 0, 0);
     cairo_t *cr = cairo_create(nowhere);
     g_auto(ws_sheet) sheet = ws_sheet_begin(text);
