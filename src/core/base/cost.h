@@ -57,6 +57,13 @@ typedef enum {
     WS_COST_CONTROL,
 } ws_cost_class;
 
+/* These call a routine for operands that their usual steps would get wrong, such as zeros. */
+static inline bool ws_cost_has_slow_path(unsigned class)
+{
+    return class == WS_COST_F32_DIV || class == WS_COST_F32_RCP || class == WS_COST_F32_SQRT ||
+           class == WS_COST_F64_DIV || class == WS_COST_F64_SQRT;
+}
+
 typedef struct {
     uint32_t instructions; /* machine instructions that one operation becomes */
     uint32_t latency;      /* cycles from the first of them to the result */

@@ -178,6 +178,13 @@ ir_cost ir_cost_of(const ir_node *node)
     return cost;
 }
 
+bool ir_ends_machine_block(const ws_gpu *gpu, const ir_node *node)
+{
+    return ws_cost_has_slow_path(ir_cost_of(node).class) ||
+           ir_cost_of(node).class == WS_COST_INT64_DIV ||
+           (node->form.space == WS_SPACE_SHARED && ir_is_loop_of_swaps(gpu, node));
+}
+
 unsigned ir_instruction_count(const ws_gpu *gpu, const ir_node *node)
 {
     ir_cost cost = ir_cost_of(node);

@@ -124,7 +124,7 @@ static void count_atomic(const counter *c, ir_node *node)
                        c->uniform[node->src[1]] == UNIFORM &&
                        (form->combine == WS_COMBINE_ADD || !node->dst_count) &&
                        (!is_wide || c->uniform[node->src[2]] == UNIFORM);
-    node->swaps = (is_float || is_wide) && !is_exchange && c->body->gpu->shared_swap_cycles;
+    node->swaps = ir_is_loop_of_swaps(c->body->gpu, node);
     if (node->aggregated) {
         charge(node, AGGREGATE + (node->dst_count ? HAND_OUT : 0));
         hold_up(node, c->body->gpu->costs[WS_COST_SPECIAL_REGISTER].latency);

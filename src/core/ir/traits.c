@@ -62,6 +62,15 @@ bool ir_may_wait(const ir_node *node)
            ir_is(node, WS_OP_NANOSLEEP) || reads_clock(node);
 }
 
+bool ir_is_loop_of_swaps(const ws_gpu *gpu, const ir_node *node)
+{
+    const ws_form *form = &node->form;
+
+    return (ir_is(node, WS_OP_ATOM) || ir_is(node, WS_OP_RED)) && gpu->shared_swap_cycles &&
+           (ws_type_is_float(form->types[0]) || ws_type_bits(form->types[0]) == 64) &&
+           form->combine != WS_COMBINE_CAS && form->combine != WS_COMBINE_EXCH;
+}
+
 ws_space ir_space_of(const ir_node *node, unsigned address)
 {
     if (ir_is(node, WS_OP_CP_ASYNC))

@@ -53,11 +53,16 @@ bool ir_spaces_may_overlap(const ir_node *a, const ir_node *b);
 /* The same within one thread, judging also by their offsets from a base that has not changed. */
 bool ir_accesses_may_overlap(const ir_node *a, const ir_node *b);
 
+/* An atomic that in shared memory is a loop of compare-and-swap. */
+bool ir_is_loop_of_swaps(const ws_gpu *gpu, const ir_node *node);
+
 typedef struct {
     ws_cost_class class;
     unsigned repeat;
 } ir_cost;
 
 ir_cost ir_cost_of(const ir_node *node);
+/* Its machine code has a branch, to a slow path or round a loop, and ptxas moves nothing past. */
+bool ir_ends_machine_block(const ws_gpu *gpu, const ir_node *node);
 /* The machine instructions that it becomes. */
 unsigned ir_instruction_count(const ws_gpu *gpu, const ir_node *node);
