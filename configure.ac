@@ -51,6 +51,7 @@ On Debian, install $3.])])])
 
 WS_NEED([CONFIG], [libconfig], [libconfig-dev])
 WS_NEED([FATBIN], [libzstd liblz4 libelf], [libzstd-dev, liblz4-dev and libelf-dev])
+WS_NEED([HASH], [libxxhash], [libxxhash-dev])
 WS_NEED([SNAPSHOT], [liblz4 libxxhash], [liblz4-dev and libxxhash-dev])
 AC_CHECK_HEADER([CL/cl_half.h], [],
     [AC_MSG_ERROR([the OpenCL 3.0 headers are needed (Debian package: opencl-c-headers)])])

@@ -9,6 +9,10 @@ dist_gpus_DATA = \
 	data/gpus/tiny.cfg \
 	data/gpus/v100.cfg
 
+pluginsdir = $(pkgdatadir)/plugins
+dist_plugins_DATA = data/plugins/cache_conscious.c data/plugins/laggard_first.c \
+	data/plugins/thrashing.cu data/plugins/thrashing.launch data/plugins/thrashing.ptx
+
 clangdir = $(pkgdatadir)/clang
 dist_clang_DATA = data/clang/cuda_runtime.h data/clang/warpscope_math.h data/clang/warpscope_threads.h
 

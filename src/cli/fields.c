@@ -74,12 +74,15 @@ void ws_visit_fields(const ws_recorded_launch *launch, const ws_gpu *gpu, bool f
                                      WS_FIELD_REAL, .real = ws_metric_value(i, gpu, launch) },
                          i == WS_METRIC_TIME_US, visit, context);
     }
-    for (const ws_stat_info *stat = ws_stat_table; stat < ws_stat_table + WS_STAT_COUNT; stat++)
+    for (size_t i = 0; i < ws_gpu_stat_count(gpu); i++) {
+        const ws_stat_info counter = ws_gpu_stat(gpu, i), *stat = &counter;
+
         if (!functional || !stat->timing_only)
             visit_figure(launch,
                          (ws_field){ stat->key, stat->unit, stat->help, stat->timing_only,
                                      WS_FIELD_COUNT, .count = ws_stat_value(&launch->stats, stat) },
                          stat->offset == offsetof(ws_stats, cycles), visit, context);
+    }
 }
 
 void ws_visit_hash(const ws_recorded_module *module, ws_field_visitor *visit, void *context)
@@ -90,14 +93,14 @@ void ws_visit_hash(const ws_recorded_module *module, ws_field_visitor *visit, vo
     visit(context, &hash);
 }
 
-void ws_visit_field_keys(bool functional, ws_field_visitor *visit, void *context)
+void ws_visit_field_keys(const ws_gpu *gpu, bool functional, ws_field_visitor *visit, void *context)
 {
     static const ws_recorded_launch no_launch;
     static const ws_gpu unit_gpu = {
         .clock_mhz = 1, .sm_count = 1, .sm_max_warps = 1, .dram_bus_bits = 8, .dram_clock_mhz = 1
     };
 
-    ws_visit_fields(&no_launch, &unit_gpu, functional, visit, context);
+    ws_visit_fields(&no_launch, gpu ? gpu : &unit_gpu, functional, visit, context);
     if (!functional)
         ws_visit_first_finding(&(ws_findings){ 0 }, visit, context);
     ws_visit_hash(&(ws_recorded_module){ .sha256 = "" }, visit, context);

@@ -31,8 +31,9 @@ void ws_visit_fields(const ws_recorded_launch *launch, const ws_gpu *gpu, bool f
                      ws_field_visitor *visit, void *context);
 /* The last key of a launch. */
 void ws_visit_hash(const ws_recorded_module *module, ws_field_visitor *visit, void *context);
-/* All of a launch's keys, with no launch: the values mean nothing. */
-void ws_visit_field_keys(bool functional, ws_field_visitor *visit, void *context);
+/* All of a launch's keys, with no launch: the values mean nothing. `gpu` may be null. */
+void ws_visit_field_keys(const ws_gpu *gpu, bool functional, ws_field_visitor *visit,
+                         void *context);
 
 /* The keys of a launch's "lines", but for its two lists. */
 void ws_visit_lines_fields(uint32_t first_launch, uint32_t launches, ws_field_visitor *visit,

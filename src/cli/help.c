@@ -106,7 +106,7 @@ void ws_print_statistics_keys(void)
 {
     g_auto(ws_text_table) table = start_listing("llll", _("unit"), _("mode"));
 
-    ws_visit_field_keys(false, add_field, &table);
+    ws_visit_field_keys(NULL, false, add_field, &table);
     ws_visit_line_keys(add_field, &table);
     ws_text_table_print(&table, stdout, SIZE_MAX);
 }

@@ -28,6 +28,7 @@ warpscope_SOURCES = \
 	src/cli/report.c src/cli/report.h \
 	src/cli/report_findings.c src/cli/report_findings.h \
 	src/cli/report_lines.c src/cli/report_lines.h \
+	src/cli/report_plugins.c src/cli/report_plugins.h \
 	src/cli/report_totals.c src/cli/report_totals.h \
 	src/cli/stored_run.c src/cli/stored_run.h \
 	src/cli/study_batch.c src/cli/study_batch.h \

@@ -53,6 +53,21 @@ static bool take_options(ws_request *request, JsonObject *origin, ws_error *erro
     return true;
 }
 
+/* They load only if the user allows it. --plugin stands in for files that have moved. */
+static bool take_plugin_files(ws_request *request, JsonObject *host, ws_error *error)
+{
+    g_autoptr(GList) keys =
+        host && !*request->options.plugins ? json_object_get_members(host) : NULL;
+
+    for (const GList *key = keys; key; key = key->next) {
+        g_autofree char *value = ws_json_text_in(host, key->data);
+
+        if (ws_is_plugin_key(key->data) && !take_option(request, "--set", key->data, value, error))
+            return false;
+    }
+    return true;
+}
+
 /* Every key is set, so that it does not matter what became of the description. */
 static bool take_gpu(ws_request *request, JsonObject *gpu, ws_error *error)
 {
@@ -69,7 +84,9 @@ static bool take_gpu(ws_request *request, JsonObject *gpu, ws_error *error)
     for (const GList *key = keys; key; key = key->next) {
         g_autofree char *value = ws_json_text_in(gpu, key->data);
 
-        if (!take_option(request, "--set", key->data, value, error))
+        /* A plugin that was built again has another hash, which the verdict mentions. */
+        if (!g_str_has_suffix(key->data, ".hash") &&
+            !take_option(request, "--set", key->data, value, error))
             return false;
     }
     return ws_options_load_gpu(&request->options, &(ws_gpu){ 0 }, error);
@@ -116,6 +133,7 @@ static bool take_simulation(ws_options *options, JsonObject *origin, ws_error *e
 {
     ws_request request = { .options = *options };
     bool ok = take_options(&request, origin, error) &&
+              take_plugin_files(&request, ws_json_object_in(origin, "host"), error) &&
               take_gpu(&request, ws_json_object_in(origin, "gpu"), error);
 
     *options = request.options;

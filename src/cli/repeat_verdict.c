@@ -104,6 +104,22 @@ static void compare_runs(const comparison *both, int exit_status)
                  differing - MOST_LAUNCHES_SHOWN);
 }
 
+static void name_changed_plugins(const comparison *both)
+{
+    JsonObject *gpu = ws_json_object_in(both->stored->origin, "gpu");
+    g_autoptr(GList) keys = json_object_get_members(gpu);
+
+    for (const GList *key = keys; key; key = key->next) {
+        g_autofree char *before = ws_json_text_in(gpu, key->data);
+        g_autofree char *now =
+            ws_json_text_in(ws_json_object_in(both->again->origin, "gpu"), key->data);
+
+        if (g_str_has_suffix(key->data, ".hash") && g_strcmp0(before, now) != 0)
+            add_line(both->lines, 0, _("A plugin's file is not the same: %s differs."),
+                     (char *)key->data);
+    }
+}
+
 static void add_remarks(const comparison *both, int exit_status)
 {
     g_autofree char *version = ws_json_text_in(both->stored->origin, "version");
@@ -111,6 +127,7 @@ static void add_remarks(const comparison *both, int exit_status)
     if (version && !g_str_equal(version, PACKAGE_VERSION))
         add_line(both->lines, 0, _("It was made by warpscope %s, and this is %s."), version,
                  PACKAGE_VERSION);
+    name_changed_plugins(both);
     if (!g_hash_table_contains(both->stored->places, "ptx_sha256"))
         add_line(both->lines, 0, _("It has no hashes of its kernels, so they were not compared."));
     if (exit_status && !json_object_has_member(both->stored->origin, "exit_status") &&

@@ -5,6 +5,7 @@
 
 #include "cli/report_findings.h"
 #include "cli/report_lines.h"
+#include "cli/report_plugins.h"
 #include "cli/report_totals.h"
 #include "cli/text_table.h"
 #include "run/metrics.h"
@@ -245,6 +246,7 @@ void ws_print_report(const ws_recording *recording, const ws_recording *baseline
     print_table(recording, kernels, stream, width);
     ws_print_findings(recording, baseline, stream, width);
     ws_print_costliest_lines(recording, stream, width);
+    ws_print_plugins(recording, stream, width);
     fputc('\n', stream);
     print_resources(recording, kernels, stream, width);
     print_unfinished(recording, stream);

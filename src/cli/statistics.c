@@ -5,6 +5,7 @@
 
 #include "cli/finding_fields.h"
 #include "cli/line_groups.h"
+#include "core/base/real_text.h"
 #include "run/csv.h"
 #include "run/gpu_file.h"
 #include "run/untranslated.h"
@@ -93,16 +94,17 @@ static void put_csv_heading(void *context, const ws_field *field)
         g_string_append(next_cell(context), key);
 }
 
-static void visit_setting(const ws_gpu *gpu, const ws_gpu_key *key, ws_field_visitor *visit,
-                          row *line)
+static void visit_setting(const ws_gpu *gpu, const char *key, ws_field_visitor *visit, row *line)
 {
-    const void *member = (const char *)gpu + key->offset;
-    ws_field field = { .key = key->key, .type = WS_FIELD_TEXT, .text = member };
+    ws_gpu_entry entry;
+    ws_field field = { .key = key, .type = WS_FIELD_TEXT, .text = entry.value };
+    double number;
 
-    if (key->type == WS_KEY_INT)
-        field = (ws_field){ key->key, .type = WS_FIELD_COUNT, .count = *(const uint32_t *)member };
-    else if (key->type == WS_KEY_REAL)
-        field = (ws_field){ key->key, .type = WS_FIELD_REAL, .real = *(const double *)member };
+    if (ws_gpu_entry_named(gpu, key, &entry) && entry.is_number &&
+        ws_real_parse(entry.value, &number))
+        field = entry.is_whole
+                    ? (ws_field){ key, .type = WS_FIELD_COUNT, .count = (uint64_t)number }
+                    : (ws_field){ key, .type = WS_FIELD_REAL, .real = number };
     visit(line, &field);
 }
 
@@ -110,7 +112,7 @@ static void append_csv_head(GString *text, const ws_recording *recording)
 {
     row line = { text, .separator = "," };
 
-    ws_visit_field_keys(recording->functional, put_csv_heading, &line);
+    ws_visit_field_keys(&recording->gpu, recording->functional, put_csv_heading, &line);
     g_string_append(text, ",origin,host\n");
 }
 
@@ -169,11 +171,16 @@ static void append_options(row *top, const ws_recording *recording)
 /* Reals have all their digits here, so that a repeated run gets the very same GPU. */
 static void append_gpu_keys(row *object, const ws_gpu *gpu)
 {
+    ws_gpu_entry entry;
+
     for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++)
         if (key->type == WS_KEY_REAL)
             ws_append_real_digits(next_member(object, key->key), ws_gpu_get_exactly(gpu, key).text);
         else
-            visit_setting(gpu, key, put_json_field, object);
+            visit_setting(gpu, key->key, put_json_field, object);
+    for (size_t i = ws_gpu_key_count; ws_gpu_entry_at(gpu, i, &entry); i++)
+        if (!entry.is_path)
+            visit_setting(gpu, entry.key, put_json_field, object);
 }
 
 /* How the run was made, but for what depends on the host. `inner_gap` precedes each key of the GPU.
@@ -200,7 +207,12 @@ char *ws_statistics_origin(const ws_recording *recording)
 
 static void append_host_origin(row *host, const ws_recording *recording)
 {
+    ws_gpu_entry entry;
+
     append_json_words(next_member(host, "command"), recording->command);
+    for (size_t i = ws_gpu_key_count; ws_gpu_entry_at(&recording->gpu, i, &entry); i++)
+        if (entry.is_path)
+            ws_append_json_text(next_member(host, entry.key), entry.value);
     if (*recording->host.substitute)
         ws_append_json_text(next_member(host, "substitute"), recording->host.substitute);
 }

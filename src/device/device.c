@@ -71,6 +71,7 @@ static void stop_engine(warpscope_device *device)
 static void free_device(warpscope_device *device)
 {
     stop_engine(device);
+    ws_plugins_close(&device->plugins);
     ws_checks_free(device->checks);
     ws_memory_destroy(&device->memory);
     ws_options_free(&device->options);
@@ -78,12 +79,14 @@ static void free_device(warpscope_device *device)
     free(device);
 }
 
+/* A snapshot would lack what plugins remember. */
 static void open_journal(warpscope_device *device)
 {
     const char *directory = device->options.run_directory;
     char path[PATH_MAX];
 
-    if (directory && snprintf(path, sizeof path, "%s/" WS_SNAPSHOT_FILE_NAME, directory) < PATH_MAX)
+    if (directory && !device->gpu.plugins.count &&
+        snprintf(path, sizeof path, "%s/" WS_SNAPSHOT_FILE_NAME, directory) < PATH_MAX)
         device->journal = ws_journal_open(device, path);
 }
 
@@ -98,7 +101,7 @@ static bool start_device(warpscope_device *device, const char *text, ws_error *e
     if (options->vector_level > (int)ws_best_level())
         return ws_fail(error, WS_NOWHERE,
                        _("--vector-level asks for instructions that this processor lacks"));
-    if (!ws_options_load_gpu(options, &device->gpu, error))
+    if (!ws_options_open_gpu(options, &device->gpu, &device->plugins, error))
         return false;
     ws_memory_init(&device->memory, (uint64_t)device->gpu.dram_mib << 20);
     if (options->check_races || options->allow_overruns) {
@@ -120,7 +123,8 @@ static bool start_device(warpscope_device *device, const char *text, ws_error *e
                                                            .projects = options->projects,
                                                            .threads = threads,
                                                            .max_cycles = options->max_cycles,
-                                                           .output = stdout },
+                                                           .output = stdout,
+                                                           .plugins = &device->plugins },
                                       error);
     return device->engine != NULL;
 }
@@ -301,7 +305,9 @@ warpscope_status warpscope_device_counter(warpscope_device *device, warpscope_sp
 {
     WS_HOLD(device);
     ws_wait_for_all(device);
-    for (const ws_stat_info *info = ws_stat_table; info < ws_stat_table + WS_STAT_COUNT; info++) {
+    for (size_t i = 0; i < ws_gpu_stat_count(&device->gpu); i++) {
+        const ws_stat_info stat = ws_gpu_stat(&device->gpu, i), *info = &stat;
+
         if (strcmp(info->key, key) != 0 || (info->timing_only && device->options.functional))
             continue;
         *value = ws_stat_value(

@@ -40,6 +40,7 @@ struct warpscope_device {
     /* These never change. */
     ws_options options;
     ws_gpu gpu;
+    ws_plugins plugins;
     pid_t process;
     bool is_default;
 

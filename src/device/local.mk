@@ -53,7 +53,7 @@ libdevice_la_CPPFLAGS = $(AM_CPPFLAGS) $(CONFIG_CFLAGS) $(SNAPSHOT_CFLAGS)
 libdevice_la_LIBADD = libmonitor.la libclc_driver.la libcore.la $(SNAPSHOT_LIBS)
 
 lib_LTLIBRARIES += libwarpscope.la
-include_HEADERS = src/device/warpscope.h
+include_HEADERS += src/device/warpscope.h
 libwarpscope_la_SOURCES =
 libwarpscope_la_LIBADD = libdevice.la
 # Never unloaded, since the default device lasts as long as the process.
@@ -71,10 +71,12 @@ warpscope_replay_SOURCES = src/device/snapshot/main.c \
 warpscope_replay_LDADD = libdevice.la
 
 pkgconfigdir = $(libdir)/pkgconfig
-nodist_pkgconfig_DATA = warpscope.pc
+nodist_pkgconfig_DATA = warpscope.pc warpscope-plugin.pc
 warpscope.pc: src/device/warpscope.pc.in Makefile
+warpscope-plugin.pc: src/core/base/warpscope-plugin.pc.in Makefile
+$(nodist_pkgconfig_DATA):
 	$(AM_V_GEN)sed -e 's|[@]libdir@|$(libdir)|' -e 's|[@]includedir@|$(includedir)|' \
 		-e 's|[@]pkgdatadir@|$(pkgdatadir)|' \
-		-e 's|[@]VERSION@|$(VERSION)|' $(srcdir)/src/device/warpscope.pc.in >$@
-EXTRA_DIST += src/device/warpscope.pc.in
-CLEANFILES += warpscope.pc
+		-e 's|[@]VERSION@|$(VERSION)|' $(filter %.in,$^) >$@
+EXTRA_DIST += src/device/warpscope.pc.in src/core/base/warpscope-plugin.pc.in
+CLEANFILES += $(nodist_pkgconfig_DATA)

@@ -77,7 +77,8 @@ ws_gpu_draft *ws_gpu_draft_new(const ws_options *options, const ws_gpu *values, 
         return NULL;
     gpu = values ? *values : draft->base_gpu;
     for (size_t i = 0; !values && i < options->setting_count; i++)
-        if (!ws_gpu_set(&gpu, options->settings[i], error))
+        if (!ws_is_plugin_key(options->settings[i]) &&
+            !ws_gpu_set(&gpu, options->settings[i], error))
             return NULL;
     type_values(draft, &gpu);
     return g_steal_pointer(&draft);
@@ -182,11 +183,18 @@ const ws_gpu *ws_gpu_draft_gpu(const ws_gpu_draft *draft)
 
 void ws_gpu_draft_apply(const ws_gpu_draft *draft, ws_options *options)
 {
-    while (options->setting_count)
-        g_free(options->settings[--options->setting_count]);
+    size_t kept = 0;
+
+    /* The draft has no fields for the settings of plugins. */
+    for (size_t i = 0; i < options->setting_count; i++)
+        if (ws_is_plugin_key(options->settings[i]))
+            options->settings[kept++] = options->settings[i];
+        else
+            g_free(options->settings[i]);
+    options->setting_count = kept;
     g_free(options->gpu);
     options->gpu = g_strdup(draft->base);
-    options->settings = g_renew(char *, options->settings, ws_gpu_key_count);
+    options->settings = g_renew(char *, options->settings, kept + ws_gpu_key_count);
     for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++)
         if (FIELD(draft, key)->changed)
             options->settings[options->setting_count++] =

@@ -14,6 +14,15 @@ enum { LITTLE_MEMORY_WORK = 64 };
 
 enum { PROJECTED_GROUPS = 32 };
 
+static bool start_chip(ws_engine *engine, uint32_t workers)
+{
+    const ws_plugins *plugins = engine->options.plugins;
+
+    return ws_chip_init(&engine->chip, &engine->pages, engine->gpu, engine->cores, workers) &&
+           (!plugins || !plugins->count ||
+            ws_chip_hooks_attach(&engine->chip, &engine->pages, plugins));
+}
+
 ws_engine *ws_engine_create(const ws_gpu *gpu, ws_memory *memory, ws_engine_options options,
                             ws_error *error)
 {
@@ -46,8 +55,7 @@ ws_engine *ws_engine_create(const ws_gpu *gpu, ws_memory *memory, ws_engine_opti
     }
     if (!engine->pool || !engine->cores || !engine->busy || !engine->writers || !engine->batches ||
         !engine->warmers || !engine->projector.durations ||
-        (!options.functional &&
-         !ws_chip_init(&engine->chip, &engine->pages, gpu, engine->cores, workers))) {
+        (!options.functional && !start_chip(engine, workers))) {
         ws_engine_free(engine);
         ws_fail_no_memory(error);
         return NULL;
@@ -240,7 +248,9 @@ static bool check_for_faults(ws_engine *engine, ws_error *error)
         engine->culprit = first->fault.warp ? first->fault.warp->grid : NULL;
         return ws_describe_fault(first, error);
     }
-    return !ws_chip_out_of_memory(&engine->chip) || ws_fail_no_memory(error);
+    if (ws_chip_out_of_memory(&engine->chip))
+        return ws_fail_no_memory(error);
+    return !engine->chip.has_plugins || ws_chip_hooks_check(&engine->chip, error);
 }
 
 /* Gives true when a launch has ended. */

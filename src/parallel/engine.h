@@ -5,6 +5,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/line_stats.h"
+#include "core/base/plugin_code.h"
 #include "core/base/projection.h"
 #include "core/exec/core.h"
 #include "core/exec/kernel.h"
@@ -21,9 +22,10 @@ typedef struct ws_engine ws_engine;
 
 typedef struct {
     bool functional, cold, projects;
-    unsigned threads;    /* at least 1; started at the first launch */
-    uint64_t max_cycles; /* in which any launch runs; 0 for no limit */
-    FILE *output;        /* for kernels that call printf */
+    unsigned threads;          /* at least 1; started at the first launch */
+    uint64_t max_cycles;       /* in which any launch runs; 0 for no limit */
+    FILE *output;              /* for kernels that call printf */
+    const ws_plugins *plugins; /* may be null */
 } ws_engine_options;
 
 /* Called on the thread that advances the engine, while the workers rest; any may be null, and

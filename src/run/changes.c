@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/base/real_text.h"
+
 static ws_number signed_amount(double percent, const char *unit)
 {
     if (fabs(percent) < 0.5)
@@ -67,6 +69,18 @@ size_t ws_changed_counters(const ws_stats *now, const ws_stats *before,
     return count;
 }
 
+char *ws_plugin_title(const ws_named_plugin *plugin)
+{
+    GString *title = g_string_new(plugin->name);
+
+    if (!plugin->settings[0])
+        g_string_append_printf(title, " (%s)", _("off"));
+    for (uint32_t i = 1; i < plugin->setting_count; i++)
+        g_string_append_printf(title, "%s %s = %s", i == 1 ? ":" : ",", plugin->setting_names[i],
+                               ws_real_format(plugin->settings[i]).text);
+    return g_string_free(title, false);
+}
+
 static void add_if_changed(GPtrArray *changes, const char *key, const char *before, const char *now)
 {
     if (!g_str_equal(before, now))
@@ -76,10 +90,11 @@ static void add_if_changed(GPtrArray *changes, const char *key, const char *befo
 GPtrArray *ws_changed_settings(const ws_recording *now, const ws_recording *before)
 {
     GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+    ws_gpu_entry both[2];
 
-    for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++)
-        add_if_changed(changes, key->key, ws_gpu_get(&before->gpu, key).text,
-                       ws_gpu_get(&now->gpu, key).text);
+    for (size_t at = 0; ws_gpu_next_difference(&before->gpu, &now->gpu, &at, both);)
+        add_if_changed(changes, both->key, *both[0].value ? both[0].value : "–",
+                       *both[1].value ? both[1].value : "–");
     add_if_changed(changes, "--cold", before->cold ? _("on") : _("off"),
                    now->cold ? _("on") : _("off"));
     return changes;

@@ -17,5 +17,8 @@ typedef struct {
 size_t ws_changed_counters(const ws_stats *now, const ws_stats *before,
                            ws_counter_change changes[WS_STAT_COUNT]);
 
+/* "NAME: SETTING = VALUE, …", to be freed. */
+char *ws_plugin_title(const ws_named_plugin *plugin);
+
 /* "KEY: BEFORE → NOW" for each setting that differs. Free it with g_ptr_array_unref. */
 GPtrArray *ws_changed_settings(const ws_recording *now, const ws_recording *before);

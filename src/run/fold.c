@@ -47,15 +47,14 @@ static bool fail_other_setup(body *event, const char *what)
 static bool fold_hello(ws_fold *fold, body *event)
 {
     const ws_hello_event *hello = TAKE(event, ws_hello_event, 1);
+    ws_gpu_entry differing[2];
 
     if (!hello || event->left)
         return false;
     if (hello->functional != fold->recording->functional)
         return fail_other_setup(event, "--mode");
-    for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++)
-        if (strcmp(ws_gpu_get(&hello->gpu, key).text,
-                   ws_gpu_get(&fold->recording->gpu, key).text) != 0)
-            return fail_other_setup(event, key->key);
+    if (ws_gpu_next_difference(&hello->gpu, &fold->recording->gpu, &(size_t){ 0 }, differing))
+        return fail_other_setup(event, differing->key);
     fold->has_device = true;
     return true;
 }

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "core/base/paths.h"
+#include "core/base/real_text.h"
 #include "run/output.h"
 
 enum { INDENT = 4 };
@@ -98,6 +99,24 @@ static void write_group(FILE *stream, const char *group, int indent, const ws_gp
     }
 }
 
+static void write_plugins(FILE *stream, const ws_plugin_list *plugins)
+{
+    const ws_gpu_key text = { .type = WS_KEY_TEXT }, real = { .type = WS_KEY_REAL };
+
+    fputs("\n" WS_PLUGINS_GROUP " = {\n", stream);
+    for (const ws_named_plugin *plugin = plugins->items; plugin < plugins->items + plugins->count;
+         plugin++) {
+        fprintf(stream, "%*s%s = { file = ", INDENT, "", plugin->name);
+        write_value(stream, &text, plugin->file);
+        for (uint32_t i = 0; i < plugin->setting_count; i++) {
+            fprintf(stream, "; %s = ", plugin->setting_names[i]);
+            write_value(stream, &real, ws_real_format(plugin->settings[i]).text);
+        }
+        fputs("; };\n", stream);
+    }
+    fputs("};\n", stream);
+}
+
 /* Links are followed, in the folder's path and in the file's own name. */
 static bool is_among_shipped(const char *path)
 {
@@ -123,5 +142,7 @@ bool ws_gpu_save(const ws_gpu *gpu, const ws_gpu *origin, const char *path, ws_e
         return false;
     fprintf(output.stream, "format = %d;\n\n", WS_GPU_FORMAT);
     write_group(output.stream, "", 0, gpu, origin);
+    if (gpu->plugins.count)
+        write_plugins(output.stream, &gpu->plugins);
     return ws_output_commit(&output, error);
 }

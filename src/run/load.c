@@ -25,6 +25,8 @@ typedef union {
     ws_recording run;
     ws_word_row word;
     ws_setting_row setting;
+    ws_stat_info counter;
+    ws_count_row count;
     ws_recorded_module module;
     ws_recorded_launch launch;
     ws_sample sample;
@@ -116,12 +118,29 @@ static bool add_word(reader *in, const any_row *row)
 
 static bool add_setting(reader *in, const any_row *row)
 {
+    if (ws_is_plugin_key(row->setting.key))
+        return ws_plugin_list_put(&in->recording->gpu.plugins, row->setting.key,
+                                  ws_recording_intern(in->recording, row->setting.value), in->place,
+                                  in->error);
+
     const ws_gpu_key *key = ws_gpu_key_find(row->setting.key, in->place, in->error);
 
     if (!key)
         return false;
     in->has_setting[key - ws_gpu_keys] = true;
     return ws_gpu_put(&in->recording->gpu, key, row->setting.value, in->place, in->error);
+}
+
+static bool add_plugin_counter(reader *in, const any_row *row)
+{
+    ws_plugin_list *plugins = &in->recording->gpu.plugins;
+    g_auto(GStrv) names = g_strsplit(row->counter.key, ".", 2);
+
+    return in->keys[0] == plugins->counter_count && g_strv_length(names) == 2 &&
+           ws_is_plugin_name(names[0]) && ws_is_plugin_name(names[1]) &&
+           ws_plugin_list_add_counter(
+               plugins, names[0],
+               &(warpscope_counter){ names[1], row->counter.unit, row->counter.help });
 }
 
 static bool add_module(reader *in, const any_row *row)
@@ -279,6 +298,16 @@ static bool add_sm(reader *in, const any_row *row)
     return sample;
 }
 
+static bool add_plugin_count(reader *in, const any_row *row)
+{
+    ws_recorded_launch *launch = launch_of_row(in);
+
+    if (!launch || in->keys[1] >= in->recording->gpu.plugins.counter_count)
+        return false;
+    launch->stats.plugin_counters[in->keys[1]] = row->count.value;
+    return true;
+}
+
 static bool add_partition(reader *in, const any_row *row)
 {
     const ws_sample *sample = sample_of_row(in, in->recording->gpu.dram_channels);
@@ -355,6 +384,9 @@ static bool read_recording(reader *in)
            read_table(in, &ws_copy_table, add_copy) &&
            read_table(in, &ws_problem_table, add_problem) &&
            read_table(in, &ws_launch_table, add_launch) &&
+           (!in->recording->gpu.plugins.count ||
+            (read_table(in, &ws_plugin_counter_table, add_plugin_counter) &&
+             read_table(in, &ws_plugin_count_table, add_plugin_count))) &&
            read_table(in, &ws_source_table, add_source) &&
            read_table(in, &ws_line_row_table, add_line) &&
            read_table(in, &ws_sharing_table, add_sharing) &&

@@ -62,6 +62,8 @@ const char *ws_replay_obstacle(const ws_recording *recording, const ws_recorded_
 
         return ws_recording_intern((ws_recording *)recording, reason);
     }
+    if (recording->gpu.plugins.count)
+        return _("a run with plugins keeps no snapshots, since they would lack the plugins' state");
     if (ws_snapshot_is_kept(snapshot))
         return NULL;
     if (recording->snapshots && recording->snapshots->is_damaged)

@@ -58,6 +58,8 @@ static void put(writer *out, const void *row, const uint64_t *keys)
 
 static void put_run(writer *out, const ws_recording *recording)
 {
+    ws_gpu_entry entry;
+
     start_table(out, &ws_run_table);
     PUT(out, recording, 0);
     start_table(out, &ws_command_table);
@@ -69,6 +71,14 @@ static void put_run(writer *out, const ws_recording *recording)
         ws_setting_row setting = { ws_gpu_keys[i].key, value.text };
 
         PUT(out, &setting, i);
+    }
+    for (size_t i = ws_gpu_key_count; ws_gpu_entry_at(&recording->gpu, i, &entry); i++)
+        PUT(out, &((ws_setting_row){ entry.key, entry.value }), i);
+    start_table(out, &ws_plugin_counter_table);
+    for (uint32_t i = 0; i < recording->gpu.plugins.counter_count; i++) {
+        ws_stat_info counter = ws_gpu_stat(&recording->gpu, WS_STAT_COUNT + i);
+
+        PUT(out, &counter, i);
     }
     start_table(out, &ws_module_table);
     for (uint32_t i = 0; i < recording->modules.count; i++)
@@ -106,6 +116,8 @@ static void put_launch(writer *out, const ws_recorded_launch *launch, const ws_g
 
     if (table == &ws_launch_table)
         PUT(out, launch, number);
+    for (uint32_t i = 0; table == &ws_plugin_count_table && i < gpu->plugins.counter_count; i++)
+        PUT(out, &(ws_count_row){ launch->stats.plugin_counters[i] }, number, i);
     /* A shared table holds the sum of launches that an abridged file lacks. */
     if (launch->lines && (!out->abridged || launch->lines->launches == 1))
         put_lines(out, launch->lines, number);
@@ -140,9 +152,9 @@ static void put_snapshots(writer *out, const ws_recording *recording)
 static void put_recording(writer *out, const ws_recording *recording)
 {
     static const ws_table *const launch_tables[] = {
-        &ws_launch_table, &ws_traffic_table,   &ws_cta_table,      &ws_sample_table,
-        &ws_sm_table,     &ws_partition_table, &ws_line_row_table, &ws_sharing_table,
-        &ws_trace_table,  &ws_span_table,
+        &ws_launch_table, &ws_traffic_table,   &ws_cta_table,          &ws_sample_table,
+        &ws_sm_table,     &ws_partition_table, &ws_line_row_table,     &ws_sharing_table,
+        &ws_trace_table,  &ws_span_table,      &ws_plugin_count_table,
     };
     /* The file has no name until it is whole, so it needs no journal. */
     g_autofree char *start =

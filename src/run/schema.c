@@ -59,6 +59,21 @@ static const ws_column gpu_columns[] = { FIELD(TEXT, key), FIELD(TEXT, value) };
 const ws_table ws_gpu_table = { "gpu", { "position" }, COLUMNS(gpu_columns) };
 #undef ROW
 
+#define ROW ws_stat_info
+static const ws_column plugin_counter_columns[] = { FIELD(TEXT, key), FIELD(TEXT, unit),
+                                                    FIELD(TEXT, help) };
+const ws_table ws_plugin_counter_table = { "plugin_counters",
+                                           { "counter" },
+                                           COLUMNS(plugin_counter_columns) };
+#undef ROW
+
+#define ROW ws_count_row
+static const ws_column plugin_count_columns[] = { FIELD(UNSIGNED, value) };
+const ws_table ws_plugin_count_table = { "plugin_counts",
+                                         { "launch", "counter" },
+                                         COLUMNS(plugin_count_columns) };
+#undef ROW
+
 #define ROW ws_recorded_module
 static const ws_column module_columns[] = { FIELD(TEXT, name), NAMED(ptx, TEXT, text),
                                             OPTIONAL(sha256, TEXT, sha256) };

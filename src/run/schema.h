@@ -54,6 +54,11 @@ typedef struct {
     uint32_t first_launch;
 } ws_sharing_row;
 
+typedef struct {
+    uint64_t value;
+} ws_count_row;
+
+extern const ws_table ws_plugin_counter_table, ws_plugin_count_table;
 extern const ws_table ws_source_table, ws_line_row_table, ws_sharing_table, ws_trace_table,
     ws_span_table;
 extern const ws_table ws_run_table, ws_command_table, ws_gpu_table, ws_module_table,

@@ -17,11 +17,11 @@ ws_stats ws_stats_in_range(const ws_canvas *canvas)
     };
     g_auto(ws_series) mean = ws_series_mean(canvas->timeline, &counters, canvas->range);
     uint64_t counts[WS_STAT_COUNT];
-    ws_stats stats;
+    ws_stats stats = { 0 };
 
     for (size_t i = 0; i < WS_STAT_COUNT; i++)
         counts[i] = (uint64_t)round(mean.rates[i] * mean.known[0]);
-    memcpy(&stats, counts, sizeof stats);
+    memcpy(&stats, counts, sizeof counts);
     return stats;
 }
 

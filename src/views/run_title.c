@@ -12,16 +12,15 @@ static GString *next_part(GString *title)
 static void add_keys(GString *title, const ws_gpu *gpu, const ws_gpu *other)
 {
     unsigned count = 0;
+    ws_gpu_entry both[2];
 
-    for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++) {
-        ws_gpu_value value = ws_gpu_get(gpu, key);
-
-        if (strcmp(value.text, ws_gpu_get(other, key).text) == 0 || ++count > MOST_KEYS)
+    for (size_t at = 0; ws_gpu_next_difference(gpu, other, &at, both);) {
+        if (!*both->value || g_str_has_suffix(both->key, ".hash") || ++count > MOST_KEYS)
             continue;
-        if (key->offset == offsetof(ws_gpu, name))
-            g_string_append(next_part(title), value.text);
+        if (g_str_equal(both->key, "name"))
+            g_string_append(next_part(title), both->value);
         else
-            g_string_append_printf(next_part(title), "%s = %s", key->key, value.text);
+            g_string_append_printf(next_part(title), "%s = %s", both->key, both->value);
     }
     if (count > MOST_KEYS)
         g_string_append_printf(next_part(title),

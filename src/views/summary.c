@@ -191,11 +191,19 @@ static void draw_within(ws_canvas *canvas, ws_rect *area, double height, ws_earl
 
 static void draw_words(ws_canvas *canvas, ws_rect *area, double height, ws_earlier earlier)
 {
+    const ws_plugin_list *plugins = &canvas->gpu->plugins;
     double end = area->y + height, em = canvas->em;
+    double for_plugins =
+        plugins->count ? fmin(0.6 * height,
+                              3.5 * em + (plugins->count + plugins->counter_count) * canvas->line)
+                       : 0;
 
+    height -= for_plugins;
     if (earlier.launch)
         height -= fmin(0.42 * height, 18 * em);
     draw_within(canvas, area, height, earlier, ws_draw_findings);
+    if (plugins->count)
+        draw_within(canvas, area, for_plugins, earlier, ws_draw_plugins);
     if (earlier.launch)
         draw_within(canvas, area, end - area->y, earlier, ws_draw_changes);
 }

@@ -16,6 +16,7 @@ void ws_section_heading(ws_canvas *canvas, ws_rect *area, const char *title, con
 /* Each takes what it needs off the top of `area`, and says less where that is short. */
 void ws_draw_findings(ws_canvas *canvas, ws_rect *area, ws_earlier earlier);
 void ws_draw_changes(ws_canvas *canvas, ws_rect *area, ws_earlier earlier);
+void ws_draw_plugins(ws_canvas *canvas, ws_rect *area, ws_earlier earlier);
 void ws_draw_peaks(ws_canvas *canvas, ws_rect *area, ws_earlier earlier);
 
 void ws_draw_roofline(ws_canvas *canvas, ws_rect area, ws_earlier earlier);

@@ -1,4 +1,5 @@
-/* The summary's bars of the peaks, and its table of what changed since the baseline. */
+/* The summary's bars of the peaks, and its tables of what changed since the baseline and of what
+ * plugins counted. */
 #include "run/changes.h"
 #include "run/findings/peaks.h"
 #include "views/summary.h"
@@ -154,5 +155,51 @@ void ws_draw_changes(ws_canvas *canvas, ws_rect *area, ws_earlier earlier)
         if (i % 2 == 0)
             ws_fill(canvas, row, canvas->theme->panel);
         draw_counter(canvas, row, &changes[i]);
+    }
+}
+
+static void draw_plugin_counter(ws_canvas *canvas, ws_rect row, const ws_stat_info *counter,
+                                ws_earlier earlier)
+{
+    uint64_t now = ws_stat_value(&canvas->launch->stats, counter);
+
+    for (size_t i = WS_STAT_COUNT; earlier.launch && i < ws_gpu_stat_count(&earlier.recording->gpu);
+         i++) {
+        ws_stat_info same = ws_gpu_stat(&earlier.recording->gpu, i);
+
+        if (g_str_equal(same.key, counter->key)) {
+            draw_counter(
+                canvas, row,
+                &(ws_counter_change){ counter, ws_stat_value(&earlier.launch->stats, &same), now });
+            return;
+        }
+    }
+    if (ws_hovered(canvas, row))
+        ws_say(canvas, "%s: %s", counter->key, counter->help);
+    ws_text(canvas, ws_cut_right(&row, 13 * canvas->em), WS_STYLE(.align = WS_RIGHT), "%s %s",
+            ws_format_count(now).text, counter->unit);
+    ws_text(canvas, row, WS_PLAIN, "%s", counter->key);
+}
+
+void ws_draw_plugins(ws_canvas *canvas, ws_rect *area, ws_earlier earlier)
+{
+    const ws_gpu *gpu = canvas->gpu;
+
+    if (area->height < 2 * canvas->em + canvas->line)
+        return;
+    ws_section_heading(canvas, area, _("Plugins"), NULL);
+    for (uint32_t i = 0; i < gpu->plugins.count && area->height >= canvas->line; i++) {
+        g_autofree char *title = ws_plugin_title(&gpu->plugins.items[i]);
+
+        ws_text(canvas, ws_cut_top(area, canvas->line), WS_STYLE(.dim = true), "%s", title);
+    }
+    for (size_t i = WS_STAT_COUNT; i < ws_gpu_stat_count(gpu) && area->height >= canvas->line;
+         i++) {
+        ws_stat_info counter = ws_gpu_stat(gpu, i);
+        ws_rect row = ws_cut_top(area, canvas->line);
+
+        if ((i - WS_STAT_COUNT) % 2 == 0)
+            ws_fill(canvas, row, canvas->theme->panel);
+        draw_plugin_counter(canvas, row, &counter, earlier);
     }
 }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/base/cost.h"
-#include "core/base/error.h"
+#include "core/base/plugin_list.h"
+#include "core/base/stats.h"
 
 enum {
     WS_GPU_TEXT_BYTES = 64,
@@ -195,6 +196,7 @@ typedef struct {
 #undef REAL
 #undef TEXT
     ws_cost costs[WS_COST_COUNT];
+    ws_plugin_list plugins;
 } ws_gpu;
 
 typedef enum { WS_KEY_INT, WS_KEY_REAL, WS_KEY_TEXT } ws_key_type;
@@ -216,6 +218,14 @@ bool ws_gpu_load(ws_gpu *gpu, const char *name_or_path, ws_error *error);
 bool ws_gpu_set(ws_gpu *gpu, const char *assignment, ws_error *error);
 /* Checks the keys against each other; call it after the last ws_gpu_set. */
 bool ws_gpu_validate(const ws_gpu *gpu, ws_error *error);
+
+/* The counters of a launch: those of ws_stat_table, and then the plugins'. */
+static inline size_t ws_gpu_stat_count(const ws_gpu *gpu)
+{
+    return WS_STAT_COUNT + gpu->plugins.counter_count;
+}
+
+ws_stat_info ws_gpu_stat(const ws_gpu *gpu, size_t index);
 
 /* SMs are numbered GPC by GPC, and GPCs differ in size by at most one. */
 static inline uint32_t ws_gpu_gpc_of(const ws_gpu *gpu, uint32_t sm)

@@ -197,6 +197,15 @@ static char *trim(char *text)
     return text + strspn(text, " ");
 }
 
+static bool put_named(ws_gpu *gpu, const char *name, const char *value, ws_error *error)
+{
+    if (ws_is_plugin_key(name))
+        return ws_plugin_list_put(&gpu->plugins, name, value, WS_NOWHERE, error);
+
+    const ws_gpu_key *key = ws_gpu_key_find(name, WS_NOWHERE, error);
+    return key && ws_gpu_put(gpu, key, value, WS_NOWHERE, error);
+}
+
 bool ws_gpu_set(ws_gpu *gpu, const char *assignment, ws_error *error)
 {
     const char *equals = strchr(assignment, '=');
@@ -210,8 +219,7 @@ bool ws_gpu_set(ws_gpu *gpu, const char *assignment, ws_error *error)
     char *value = name + (equals - assignment);
     *value++ = '\0';
 
-    const ws_gpu_key *key = ws_gpu_key_find(trim(name), WS_NOWHERE, error);
-    bool ok = key && ws_gpu_put(gpu, key, trim(value), WS_NOWHERE, error);
+    bool ok = put_named(gpu, trim(name), trim(value), error);
     free(name);
     return ok;
 }

@@ -1,5 +1,7 @@
 /* Finds a GPU description and reads it over its base. */
 #include <dirent.h>
+#include <errno.h>
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +13,7 @@
 #include "core/base/gpu_keys.h"
 #include "core/base/nearest.h"
 #include "core/base/paths.h"
+#include "core/base/real_text.h"
 
 enum { MAX_BASES = 8, KEY_BYTES = 256 };
 
@@ -89,6 +92,55 @@ static bool read_value(ws_gpu *gpu, const ws_gpu_key *key, const ws_setting *set
     return true;
 }
 
+static bool read_plugin_value(ws_gpu *gpu, const ws_setting *setting, ws_error *error)
+{
+    const char *name = config_setting_name(setting), *text;
+    ws_loc loc = ws_config_loc(setting);
+    char key[KEY_BYTES], beside[PATH_MAX], path[PATH_MAX];
+    double number;
+
+    ws_config_key(setting, key, sizeof key);
+    if (strcmp(name, "hash") == 0)
+        return ws_config_text(setting, &text, error) &&
+               ws_plugin_list_put(&gpu->plugins, key, text, loc, error);
+    if (strcmp(name, "file") == 0) {
+        if (!ws_config_text(setting, &text, error) ||
+            !ws_file_beside(loc.file, text, beside, sizeof beside, error))
+            return false;
+        return realpath(beside, path) ? ws_plugin_list_put(&gpu->plugins, key, path, loc, error)
+                                      : ws_fail(error, loc, "%s: %s", beside, strerror(errno));
+    }
+    if (config_setting_type(setting) == CONFIG_TYPE_BOOL)
+        number = config_setting_get_bool(setting);
+    else if (!ws_config_real(setting, -DBL_MAX, DBL_MAX, &number, error))
+        return false;
+    return ws_plugin_list_put(&gpu->plugins, key, ws_real_format(number).text, loc, error);
+}
+
+/* A plugin's file comes first, since that is what adds it. */
+static bool read_plugins(ws_gpu *gpu, const ws_setting *plugins, ws_error *error)
+{
+    const char *form = _("name a plugin like this: plugins = { mine = { file = \"mine.so\"; }; };");
+
+    if (!config_setting_is_group(plugins))
+        return ws_fail(error, ws_config_loc(plugins), "%s", form);
+    for (int i = 0; i < config_setting_length(plugins); i++) {
+        const ws_setting *plugin = config_setting_get_elem(plugins, i);
+        const ws_setting *file = config_setting_get_member(plugin, "file");
+
+        if (!config_setting_is_group(plugin))
+            return ws_fail(error, ws_config_loc(plugin), "%s", form);
+        if (file && !read_plugin_value(gpu, file, error))
+            return false;
+        if (!file && !config_setting_length(plugin))
+            return ws_config_need(plugin, "file", error);
+        for (int at = 0; at < config_setting_length(plugin); at++)
+            if (!read_plugin_value(gpu, config_setting_get_elem(plugin, at), error))
+                return false;
+    }
+    return true;
+}
+
 /* The two settings that are about the file, not the GPU. */
 static const char *const headings[] = { "format", "base" };
 
@@ -98,6 +150,8 @@ static bool read_setting(ws_gpu *gpu, const ws_setting *setting, ws_error *error
     char name[KEY_BYTES];
 
     ws_config_key(setting, name, sizeof name);
+    if (strcmp(name, WS_PLUGINS_GROUP) == 0)
+        return read_plugins(gpu, setting, error);
     if (is_group && (config_setting_is_root(setting) || ws_gpu_is_group(name))) {
         for (int i = 0; i < config_setting_length(setting); i++)
             if (!read_setting(gpu, config_setting_get_elem(setting, i), error))

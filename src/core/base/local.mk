@@ -14,7 +14,7 @@ libbase_la_SOURCES = \
 	src/core/base/gpgpusim.c src/core/base/gpgpusim.h \
 	src/core/base/gpgpusim_file.c src/core/base/gpgpusim_file.h \
 	src/core/base/gpu.h src/core/base/gpu_keys.c src/core/base/gpu_keys.h \
-	src/core/base/gpu_load.c src/core/base/gpu_rules.c \
+	src/core/base/gpu_entries.c src/core/base/gpu_load.c src/core/base/gpu_rules.c \
 	src/core/base/i18n.h \
 	src/core/base/line_stats.h \
 	src/core/base/match.h \
@@ -22,6 +22,8 @@ libbase_la_SOURCES = \
 	src/core/base/nearest.c src/core/base/nearest.h \
 	src/core/base/launch_list.c src/core/base/launch_list.h \
 	src/core/base/options.c src/core/base/options.h \
+	src/core/base/plugin_code.c src/core/base/plugin_code.h \
+	src/core/base/plugin_list.c src/core/base/plugin_list.h \
 	src/core/base/projection.h \
 	src/core/base/wall_clock.h \
 	src/core/base/paths.c src/core/base/paths.h \
@@ -34,8 +36,10 @@ libbase_la_SOURCES = \
 	src/core/base/subprocess.c src/core/base/subprocess.h \
 	src/core/base/thread_choice.c src/core/base/thread_choice.h \
 	src/core/base/util.h
-libbase_la_CPPFLAGS = $(AM_CPPFLAGS) $(CONFIG_CFLAGS)
-libbase_la_LIBADD = $(CONFIG_LIBS) -lm
+libbase_la_CPPFLAGS = $(AM_CPPFLAGS) $(CONFIG_CFLAGS) $(HASH_CFLAGS)
+libbase_la_LIBADD = $(CONFIG_LIBS) $(HASH_LIBS) -ldl -lm
+
+include_HEADERS = src/core/base/warpscope_plugin.h
 
 # Written by make, not configure, because `make prefix=...` may still change the folders.
 configured_dirs = src/core/base/configured_dirs.h

@@ -262,6 +262,21 @@ static bool apply_max_arch(ws_options *options, const char *value, ws_error *err
     return true;
 }
 
+static bool apply_plugin(ws_options *options, const char *value, ws_error *error)
+{
+    for (size_t i = 0; i < WS_MAX_PLUGINS; i++)
+        if (!options->plugins[i])
+            return replace_path("--plugin", &options->plugins[i], value, error);
+    return ws_fail(error, WS_NOWHERE, _("a GPU can have at most %d plugins"), WS_MAX_PLUGINS);
+}
+
+static bool apply_allow_plugins(ws_options *options, const char *value, ws_error *error)
+{
+    (void)value, (void)error;
+    options->allow_plugins = true;
+    return true;
+}
+
 static bool apply_keep(ws_options *options, const char *value, ws_error *error)
 {
     return replace_path("--keep", &options->keep, value, error);
@@ -297,6 +312,9 @@ static bool apply_trace_thread(ws_options *options, const char *value, ws_error 
 const ws_option ws_option_table[] = {
     { "--gpu", "NAME|FILE", N_("GPU description; h100 by default"), apply_gpu },
     { "--set", "KEY=VALUE", N_("Override one key of the description; repeatable"), apply_set },
+    { "--plugin", "FILE", N_("Add a policy or an observer to the GPU; repeatable"), apply_plugin },
+    { "--allow-plugins", NULL, N_("Let the GPU description load the code that it names"),
+      apply_allow_plugins },
     { "--mode", "timing|functional", N_("Count cycles, the default, or only compute the results"),
       apply_mode },
     { "--threads", "N", N_("The most host threads; by default the usable cores"), apply_threads },
@@ -356,6 +374,8 @@ static bool visit_texts(ws_options *options, bool (*visit)(char **text))
         ok &= visit(texts[i]);
     for (size_t i = 0; i < options->setting_count; i++)
         ok &= visit(&options->settings[i]);
+    for (size_t i = 0; i < WS_MAX_PLUGINS; i++)
+        ok &= visit(&options->plugins[i]);
     for (size_t i = 0; i < options->capture_count; i++) {
         ok &= visit(&options->captures[i].launch);
         ok &= visit(&options->captures[i].path);
@@ -564,6 +584,10 @@ char *ws_options_format(const ws_options *options)
         put_quoted(stream, " --gpu=", options->gpu);
     for (size_t i = 0; i < options->setting_count; i++)
         put_quoted(stream, " --set=", options->settings[i]);
+    for (size_t i = 0; i < WS_MAX_PLUGINS && options->plugins[i]; i++)
+        put_quoted(stream, " --plugin=", options->plugins[i]);
+    if (options->allow_plugins)
+        fputs(" --allow-plugins", stream);
     for (size_t i = 0; i < options->capture_count; i++) {
         put_quoted(stream, " --capture=", options->captures[i].launch);
         put_quoted(stream, "=", options->captures[i].path);
@@ -602,12 +626,26 @@ char *ws_options_format(const ws_options *options)
     return NULL;
 }
 
-bool ws_options_load_gpu(const ws_options *options, ws_gpu *gpu, ws_error *error)
+bool ws_options_open_gpu(const ws_options *options, ws_gpu *gpu, ws_plugins *plugins,
+                         ws_error *error)
 {
     if (!ws_gpu_load(gpu, options->gpu ? options->gpu : WS_DEFAULT_GPU, error))
         return false;
+    for (size_t i = 0; i < WS_MAX_PLUGINS && options->plugins[i]; i++)
+        if (!ws_plugin_list_add_file(&gpu->plugins, options->plugins[i], error))
+            return false;
     for (size_t i = 0; i < options->setting_count; i++)
         if (!ws_gpu_set(gpu, options->settings[i], error))
             return false;
-    return ws_gpu_validate(gpu, error);
+    return ws_gpu_validate(gpu, error) &&
+           ws_plugins_open(plugins, &gpu->plugins, options->allow_plugins, error);
+}
+
+bool ws_options_load_gpu(const ws_options *options, ws_gpu *gpu, ws_error *error)
+{
+    ws_plugins plugins = { 0 };
+    bool ok = ws_options_open_gpu(options, gpu, &plugins, error);
+
+    ws_plugins_close(&plugins);
+    return ok;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/gpu.h"
+#include "core/base/plugin_code.h"
 
 #define WS_OPTIONS_VARIABLE "WARPSCOPE_OPTIONS"
 #define WS_RUN_DIRECTORY_VARIABLE "WARPSCOPE_RUN_DIRECTORY"
@@ -24,6 +25,8 @@ typedef struct {
     char *gpu;       /* a name or a path; null for the default */
     char **settings; /* each KEY=VALUE */
     size_t setting_count;
+    char *plugins[WS_MAX_PLUGINS]; /* absolute paths; the rest are null */
+    bool allow_plugins;
     ws_capture_request *captures;
     size_t capture_count;
     char *keep, *substitute; /* absolute paths of folders, or null */
@@ -76,5 +79,9 @@ bool ws_options_from_environment(ws_options *options, ws_error *error);
 /* Text that ws_options_parse reads back, to be freed; null if the host is out of memory. */
 char *ws_options_format(const ws_options *options);
 
-/* Loads the description, applies the settings and validates the result. */
+/* Loads the description, applies the settings and validates the result. The code of its plugins
+ * stays loaded in `plugins`, which starts as zeros and is to be closed on failure too. */
+bool ws_options_open_gpu(const ws_options *options, ws_gpu *gpu, ws_plugins *plugins,
+                         ws_error *error);
+/* The same for one who runs no hook. */
 bool ws_options_load_gpu(const ws_options *options, ws_gpu *gpu, ws_error *error);

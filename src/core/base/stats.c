@@ -45,7 +45,7 @@ uint64_t ws_line_stat_value(const ws_line_stats *stats, const ws_stat_info *info
 
 void ws_stats_add(ws_stats *sum, const ws_stats *part)
 {
-    add_counters((uint64_t *)sum, (const uint64_t *)part, WS_STAT_COUNT);
+    add_counters((uint64_t *)sum, (const uint64_t *)part, sizeof *sum / sizeof(uint64_t));
 }
 
 void ws_line_stats_add(ws_line_stats *sum, const ws_line_stats *part)

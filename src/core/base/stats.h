@@ -3,6 +3,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/util.h"
+#include "core/base/warpscope_plugin.h"
 
 /* What a resident warp does in a cycle: it issues, or waits for exactly one reason.
  * X(NAME, statistics key, short label, meaning) */
@@ -110,6 +111,7 @@ typedef struct {
     WS_TIMING_STATS(X)
 #undef X
     uint64_t state_cycles[WS_STATE_COUNT];
+    uint64_t plugin_counters[WARPSCOPE_MOST_COUNTERS]; /* the GPU's plugins name these */
 } ws_stats;
 
 typedef struct {
@@ -118,7 +120,7 @@ typedef struct {
     bool timing_only;
 } ws_stat_info;
 
-enum { WS_STAT_COUNT = sizeof(ws_stats) / sizeof(uint64_t) };
+enum { WS_STAT_COUNT = offsetof(ws_stats, plugin_counters) / sizeof(uint64_t) };
 
 /* In the order of ws_stats. */
 extern const ws_stat_info ws_stat_table[WS_STAT_COUNT];

@@ -124,8 +124,8 @@ static void add_unit(finder *f, ir_unit *unit)
 {
     unit->latency = latency_of(f->body->gpu, unit->last);
     unit->slots = ir_instruction_count(f->body->gpu, unit->last);
-    unit->pinned = ir_effect_of(unit->last) == IR_PINNED ||
-                   ir_ends_machine_block(f->body->gpu, unit->last);
+    unit->pinned =
+        ir_effect_of(unit->last) == IR_PINNED || ir_ends_machine_block(f->body->gpu, unit->last);
     if (ir_effect_of(unit->last) != IR_PURE)
         note_effect(f, unit);
     for (const ir_node *node = unit->first; node != unit->last->next; node = node->next) {

@@ -12,9 +12,10 @@ bool ws_cache_init(ws_cache *cache, ws_pages *pages, uint64_t bytes, uint32_t wa
     cache->ways = ways;
     cache->stride = ws_round_up(ways, WS_MATCH_STEP);
     cache->sets = sets_in(cache, bytes);
+    cache->spare = cache->sets * cache->stride;
 
-    cache->tags = ws_pages_take(pages, cache->sets, cache->stride * sizeof *cache->tags);
-    cache->lines = ws_pages_take(pages, cache->sets, cache->stride * sizeof *cache->lines);
+    cache->tags = ws_pages_take(pages, cache->spare + 1, sizeof *cache->tags);
+    cache->lines = ws_pages_take(pages, cache->spare + 1, sizeof *cache->lines);
     cache->orders = ws_pages_take(pages, cache->sets, sizeof *cache->orders);
     return cache->tags && cache->lines && cache->orders;
 }

@@ -18,6 +18,7 @@ typedef struct {
     ws_cache_line *lines;
     uint64_t *orders; /* a set's ways from newest to oldest, 4 bits each, xor WS_FIRST_ORDER */
     uint32_t sets, ways, stride;
+    uint32_t spare; /* the index of a line in no set, which keeps nothing */
 } ws_cache;
 
 #define WS_FIRST_ORDER UINT64_C(0xfedcba9876543210)
@@ -42,9 +43,15 @@ static inline uint32_t ws_cache_find(const ws_cache *cache, uint32_t set, uint32
     return ways ? (uint32_t)__builtin_ctz(ways) : WS_NO_WAY;
 }
 
+/* The newest has the age 0. */
+static inline uint32_t ws_cache_way_of_age(const ws_cache *cache, uint32_t set, uint32_t age)
+{
+    return (cache->orders[set] ^ WS_FIRST_ORDER) >> 4 * age & 15;
+}
+
 static inline uint32_t ws_cache_oldest(const ws_cache *cache, uint32_t set)
 {
-    return (cache->orders[set] ^ WS_FIRST_ORDER) >> 4 * (cache->ways - 1) & 15;
+    return ws_cache_way_of_age(cache, set, cache->ways - 1);
 }
 
 static inline void ws_cache_touch(ws_cache *cache, uint32_t set, uint32_t way)
@@ -75,16 +82,11 @@ typedef struct {
     uint8_t dirty, valid;
 } ws_eviction;
 
-/* Finds `line` or puts it in place of the oldest, and gives its index in `tags` and `lines`.
- * A line that is streamed does not become the newest, and so is soon replaced. */
-WS_INLINE uint32_t ws_cache_claim(ws_cache *cache, uint32_t line, bool streamed,
-                                  ws_eviction *eviction)
+/* Gives the index in `tags` and `lines` of a way that has `line`, or is to have it if `missed`. A
+ * line that is streamed does not become the newest, and so is soon replaced. */
+WS_INLINE uint32_t ws_cache_use(ws_cache *cache, uint32_t set, uint32_t way, uint32_t line,
+                                bool missed, bool streamed, ws_eviction *eviction)
 {
-    uint32_t set = ws_cache_set(cache, line), way = ws_cache_find(cache, set, line);
-    bool missed = way == WS_NO_WAY;
-
-    if (missed)
-        way = ws_cache_oldest(cache, set);
     if (!streamed)
         ws_cache_touch(cache, set, way);
 
@@ -99,4 +101,24 @@ WS_INLINE uint32_t ws_cache_claim(ws_cache *cache, uint32_t line, bool streamed,
         cache->lines[index] = (ws_cache_line){ 0 };
     }
     return index;
+}
+
+/* Finds `line`, or puts it in place of the oldest. */
+WS_INLINE uint32_t ws_cache_claim(ws_cache *cache, uint32_t line, bool streamed,
+                                  ws_eviction *eviction)
+{
+    uint32_t set = ws_cache_set(cache, line), way = ws_cache_find(cache, set, line);
+    bool missed = way == WS_NO_WAY;
+
+    if (missed)
+        way = ws_cache_oldest(cache, set);
+    return ws_cache_use(cache, set, way, line, missed, streamed, eviction);
+}
+
+/* Those of `sectors` that the cache neither holds nor waits for. */
+static inline uint8_t ws_cache_lacks(const ws_cache *cache, uint32_t line, uint8_t sectors)
+{
+    uint32_t set = ws_cache_set(cache, line), way = ws_cache_find(cache, set, line);
+
+    return way == WS_NO_WAY ? sectors : sectors & ~cache->lines[set * cache->stride + way].valid;
 }

@@ -29,6 +29,7 @@ void ws_chip_destroy(ws_chip *chip)
 {
     if (!chip->gpu)
         return;
+    ws_chip_hooks_stop(chip);
     for (uint32_t i = 0; chip->sms && i < chip->gpu->sm_count; i++)
         ws_l1_destroy(&chip->sms[i].l1);
     for (uint32_t i = 0; chip->partitions && i < chip->gpu->dram_channels; i++)
@@ -54,6 +55,7 @@ void ws_chip_wake(ws_chip *chip, uint64_t cycle, bool cold)
         ws_partition_wake(&chip->partitions[i], cycle, cold);
     chip->is_cold = cold;
     ws_dispatcher_rest(&chip->dispatcher);
+    ws_chip_hooks_wake(chip, cycle);
     chip->window = (ws_window){ cycle, cycle };
 }
 
@@ -95,7 +97,8 @@ bool ws_chip_begin_launch(ws_chip *chip, const ws_grid *grid, uint64_t ready)
     if (chip->is_cold && timed->program.start_latency)
         timed->program.start_latency += chip->partitions->dram.latency_ticks / WS_TICKS;
     timed->unfinished_ctas = grid->cta_count;
-    ws_dispatcher_add(&chip->dispatcher, grid, ready);
+    timed->dispatched = (ws_stats){ 0 };
+    ws_dispatcher_add(&chip->dispatcher, grid, ready, &timed->dispatched);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/timing/dispatcher.h"
+#include "core/timing/hooks/chip_hooks.h"
 #include "core/timing/lines.h"
 #include "core/timing/partition.h"
 #include "core/timing/tracer.h"
@@ -24,10 +25,12 @@ typedef struct {
     uint64_t cta_cycles, longest_cta_cycles, last_cta_start;
     uint64_t end; /* the last cycle in which a CTA ended or a reply arrived */
     bool awaits_replies;
+    ws_stats dispatched; /* what plugins have counted in the dispatcher */
 } ws_timed_grid;
 
-typedef struct {
+typedef struct ws_chip {
     const ws_gpu *gpu;
+    bool has_plugins;
     ws_crossbar crossbar;
     ws_dispatcher dispatcher;
     ws_sm *sms;

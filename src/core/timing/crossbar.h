@@ -48,18 +48,35 @@ void ws_crossbar_destroy(ws_crossbar *crossbar);
 /* Makes room for `count` items of `size` bytes in all. */
 bool ws_mailbox_reserve(ws_mailbox *mailbox, uint32_t count, size_t size);
 
-/* Gives the partition that owns `*line`, and renumbers the line within it. Each round of chunks
- * goes to every partition once, from a hashed start, so that no stride favours one. */
+/* Each round of chunks goes to every partition once, from a hashed start, so that no stride favours
+ * one. */
+static inline uint32_t ws_crossbar_first_of(const ws_crossbar *crossbar, uint32_t round)
+{
+    uint32_t hash = round * UINT32_C(0x85ebca6b);
+
+    return (uint64_t)((hash ^ hash >> 15) * UINT32_C(0xc2b2ae35)) * crossbar->partitions >> 32;
+}
+
+/* Gives the partition that owns `*line`, and renumbers the line within it. */
 static inline uint32_t ws_crossbar_route(const ws_crossbar *crossbar, uint32_t *line)
 {
     uint32_t chunk = *line >> crossbar->chunk_shift, round = chunk / crossbar->partitions;
-    uint32_t hash = round * UINT32_C(0x85ebca6b);
-    uint32_t turn =
-        (uint64_t)((hash ^ hash >> 15) * UINT32_C(0xc2b2ae35)) * crossbar->partitions >> 32;
-    uint32_t partition = chunk - round * crossbar->partitions + turn;
+    uint32_t partition =
+        chunk - round * crossbar->partitions + ws_crossbar_first_of(crossbar, round);
 
     *line -= (chunk - round) << crossbar->chunk_shift;
     return partition < crossbar->partitions ? partition : partition - crossbar->partitions;
+}
+
+/* The line that has that number within a partition. */
+static inline uint32_t ws_crossbar_line_of(const ws_crossbar *crossbar, uint32_t partition,
+                                           uint32_t number)
+{
+    uint32_t round = number >> crossbar->chunk_shift, count = crossbar->partitions;
+    uint32_t chunk =
+        round * count + (partition + count - ws_crossbar_first_of(crossbar, round)) % count;
+
+    return number + ((chunk - round) << crossbar->chunk_shift);
 }
 
 static inline void ws_post_request(ws_post *post, uint32_t partition, const ws_request *request)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/timing/hooks/chip_hooks.h"
+
 enum { SLOT_BITS = 6, SM_BITS = 12, CYCLE_SHIFT = SLOT_BITS + SM_BITS };
 
 /* What a CTA has taken. Its launch may be over by the time that the room is free. */
@@ -69,12 +71,13 @@ void ws_dispatcher_rest(ws_dispatcher *dispatcher)
     dispatcher->free_at = dispatcher->cycle = 0;
 }
 
-void ws_dispatcher_add(ws_dispatcher *dispatcher, const ws_grid *grid, uint64_t ready)
+void ws_dispatcher_add(ws_dispatcher *dispatcher, const ws_grid *grid, uint64_t ready,
+                       ws_stats *stats)
 {
     ws_claim *claim = &dispatcher->claims[grid->id], **waiting = dispatcher->waiting;
     uint32_t at = dispatcher->waiting_count++;
 
-    *claim = (ws_claim){ grid, ++dispatcher->serial, ready, 0, claim->free_slots };
+    *claim = (ws_claim){ grid, ++dispatcher->serial, ready, 0, claim->free_slots, stats };
     for (uint32_t sm = 0; sm < dispatcher->gpu->sm_count; sm++)
         claim->free_slots[sm] = UINT64_MAX >> (WS_MAX_SM_WARPS - grid->occupancy.ctas_per_sm);
     for (; at && ws_launch_passes(grid->launch, waiting[at - 1]->grid->launch); at--)
@@ -215,8 +218,11 @@ bool ws_dispatcher_place(ws_dispatcher *dispatcher, uint64_t end, ws_cta_record 
     ws_room room = { dispatcher->has_room, dispatcher->turns, dispatcher->ranks,
                      dispatcher->gpu->sm_count,
                      dispatcher->served->grid->cta_count - dispatcher->served->next_cta };
+    uint32_t sm = dispatcher->hooks ? ws_dispatcher_hooks_place(dispatcher) : UINT32_MAX;
 
-    *cta = book(dispatcher, dispatcher->policy->pick(&dispatcher->policy_state, &room));
+    if (sm == UINT32_MAX)
+        sm = dispatcher->policy->pick(&dispatcher->policy_state, &room);
+    *cta = book(dispatcher, sm);
     if (dispatcher->served->next_cta == dispatcher->served->grid->cta_count)
         finish_serving(dispatcher);
     return true;

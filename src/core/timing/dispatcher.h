@@ -7,6 +7,7 @@
 
 #include "core/exec/grid.h"
 #include "core/timing/clock.h"
+#include "core/timing/hooks/hooks.h"
 #include "core/timing/placement.h"
 
 /* A CTA whose room comes free: the cycle above its SM above its first warp slot, so that these
@@ -20,10 +21,12 @@ typedef struct {
     uint64_t ready;  /* the cycle from which its CTAs may start */
     uint64_t next_cta;
     uint64_t *free_slots; /* for each SM */
+    ws_stats *stats;      /* for what plugins count */
 } ws_claim;
 
-typedef struct {
+typedef struct ws_dispatcher {
     const ws_gpu *gpu;
+    ws_hooks *hooks; /* null without plugins */
     const ws_placement *policy;
     uint32_t policy_state;
     uint32_t *turns, *ranks;
@@ -46,7 +49,8 @@ bool ws_dispatcher_init(ws_dispatcher *dispatcher, ws_pages *pages, const ws_gpu
 
 /* For a chip on which nothing runs: all room is free at once. */
 void ws_dispatcher_rest(ws_dispatcher *dispatcher);
-void ws_dispatcher_add(ws_dispatcher *dispatcher, const ws_grid *grid, uint64_t ready);
+void ws_dispatcher_add(ws_dispatcher *dispatcher, const ws_grid *grid, uint64_t ready,
+                       ws_stats *stats);
 
 void ws_dispatcher_cta_ended(ws_dispatcher *dispatcher, const ws_cta_record *cta);
 

@@ -123,7 +123,8 @@ static uint32_t choose_read(const ws_dram *dram, uint64_t now)
 
 static ws_dram_candidate take_read(ws_dram *dram, uint64_t now)
 {
-    uint32_t index = choose_read(dram, now);
+    uint32_t index = dram->chooser.choose ? dram->chooser.choose(dram->chooser.context, now)
+                                          : choose_read(dram, now);
     ws_dram_candidate taken = dram->candidates[index];
 
     dram->passed_over = index ? dram->passed_over + 1 : 0;

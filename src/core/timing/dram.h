@@ -34,8 +34,15 @@ typedef struct {
     uint32_t first, last, count;
 } ws_dram_list;
 
+/* Gives the index of the candidate that goes at the tick `now`. */
+typedef struct {
+    uint32_t (*choose)(void *context, uint64_t now);
+    void *context;
+} ws_dram_chooser;
+
 typedef struct {
     ws_slab jobs;
+    ws_dram_chooser chooser;       /* a plugin's, or none */
     ws_dram_candidate *candidates; /* reads, oldest first */
     uint32_t candidate_count, queue, passed_over;
     ws_dram_list later_reads, writes;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/timing/hooks/sm_hooks.h"
+
 #define UNCACHED UINT32_MAX
 
 /* A request from when it is made until its reply has arrived. That of a read is an MSHR. */
@@ -211,7 +213,39 @@ static uint32_t add_request(ws_l1 *l1, const access *a, ws_request_kind kind, ws
         l1->first_unsent = id;
     l1->last_unsent = id;
     a->account->requests++;
+    if (WS_UNLIKELY(l1->hooks))
+        ws_sm_hooks_note_request(l1->hooks, id);
     return id;
+}
+
+WS_INLINE uint32_t claim(ws_l1 *l1, const access *a, ws_line_use use)
+{
+    ws_eviction evicted;
+
+    if (WS_UNLIKELY(l1->hooks))
+        return ws_hooked_claim(&l1->hooks->l1, &l1->hooks->access, use.line, a->op->streamed,
+                               &evicted);
+    return ws_cache_claim(&l1->cache, use.line, a->op->streamed, &evicted);
+}
+
+/* Asks L2 for sectors that `line` lacks; `index` is its place, or UNCACHED. */
+WS_INLINE uint32_t fetch(ws_l1 *l1, const access *a, ws_line_use use, uint32_t index,
+                         ws_cache_line *line)
+{
+    uint32_t id = add_request(l1, a, WS_REQUEST_READ, use, 1, index);
+
+    l1->reads++;
+    line->valid |= use.sectors;
+    line->pending |= use.sectors;
+    line->when = id;
+    return id;
+}
+
+static bool uses_tags(const ws_l1 *l1, const ws_timed_op *op, uint32_t line)
+{
+    if (op->action == WS_ACTION_STORE)
+        return line & WS_LOCAL_LINE || (l1->keeps_stores && !op->bypasses_l1);
+    return op->action == WS_ACTION_LOAD && !op->bypasses_l1;
 }
 
 static void wait_for(ws_l1 *l1, access *a, uint32_t id)
@@ -232,10 +266,9 @@ static void load_line(ws_l1 *l1, access *a, ws_line_use use)
     unsigned sectors = ws_sector_count(use.sectors);
     uint32_t index = UNCACHED;
     ws_cache_line uncached = { 0 }, *line = &uncached;
-    ws_eviction evicted;
 
     if (!a->op->bypasses_l1) {
-        index = ws_cache_claim(&l1->cache, use.line, a->op->streamed, &evicted);
+        index = claim(l1, a, use);
         line = &l1->cache.lines[index];
     }
     a->account->tallies[use.tally].load_sectors += sectors;
@@ -250,16 +283,8 @@ static void load_line(ws_l1 *l1, access *a, ws_line_use use)
         wait_for(l1, a, line->when);
     }
     use.sectors &= ~line->valid;
-    if (!use.sectors)
-        return;
-
-    uint32_t id = add_request(l1, a, WS_REQUEST_READ, use, 1, index);
-
-    l1->reads++;
-    line->valid |= use.sectors;
-    line->pending |= use.sectors;
-    line->when = id;
-    wait_for(l1, a, id);
+    if (use.sectors)
+        wait_for(l1, a, fetch(l1, a, use, index, line));
 }
 
 /* Adds a store to an earlier one that has its sectors and has not left yet, if there is one. */
@@ -288,11 +313,9 @@ static bool merge_store(ws_l1 *l1, const access *a, ws_line_use use)
 static void store_line(ws_l1 *l1, const access *a, ws_line_use use)
 {
     unsigned sectors = ws_sector_count(use.sectors);
-    ws_eviction evicted;
 
-    if (use.line & WS_LOCAL_LINE || (l1->keeps_stores && !a->op->bypasses_l1)) {
-        ws_cache_line *line =
-            &l1->cache.lines[ws_cache_claim(&l1->cache, use.line, a->op->streamed, &evicted)];
+    if (uses_tags(l1, a->op, use.line)) {
+        ws_cache_line *line = &l1->cache.lines[claim(l1, a, use)];
 
         a->account->stats->l1_store_hit_sectors += ws_sector_count(line->valid & use.sectors);
         line->valid |= use.sectors;
@@ -325,6 +348,57 @@ static void update_line(ws_l1 *l1, access *a, ws_line_use use)
         l1->stores[a->warp]++;
 }
 
+WS_INLINE void access_line(ws_l1 *l1, access *a, ws_line_use use)
+{
+    if (a->op->action == WS_ACTION_LOAD)
+        load_line(l1, a, use);
+    else if (a->op->action == WS_ACTION_STORE)
+        store_line(l1, a, use);
+    else
+        update_line(l1, a, use);
+}
+
+static void prefetch_line(ws_l1 *l1, const access *cause, warpscope_prefetch wanted)
+{
+    static const ws_timed_op plain_load = { .action = WS_ACTION_LOAD };
+    const access a = { cause->account, &plain_load, cause->start, .warp = cause->warp };
+    uint32_t line = wanted.address / WS_LINE_BYTES, index = UNCACHED;
+    uint8_t sectors = ws_cache_lacks(&l1->cache, line, wanted.sectors);
+    ws_line_use use = { line, ws_words_of(sectors), sectors, .tally = WS_OTHER_TALLY };
+
+    if (!sectors || !ws_l1_has_mshr(l1) || ws_l1_room_at(l1) == WS_NEVER)
+        return;
+    l1->hooks->access.kind = WARPSCOPE_PREFETCH;
+    l1->hooks->access.sectors = sectors;
+    if (!wanted.to_l2)
+        index = claim(l1, &a, use);
+    fetch(l1, &a, use, index, &l1->cache.lines[ws_min(index, l1->cache.spare)]);
+}
+
+static void access_hooked(ws_l1 *l1, access *a, const ws_footprint *footprint)
+{
+    warpscope_access *seen = &l1->hooks->access;
+    warpscope_prefetch wanted[WS_MOST_PREFETCHES];
+
+    for (const ws_line_use *use = footprint->lines; use < footprint->lines + footprint->line_count;
+         use++) {
+        seen->kind = ws_kind_of_access(a->op);
+        seen->sectors = use->sectors;
+        if (!uses_tags(l1, a->op, use->line))
+            ws_hooked_pass(&l1->hooks->l1, seen, use->line);
+        access_line(l1, a, *use);
+
+        uint32_t count = ws_hooked_prefetch(&l1->hooks->l1, seen, wanted);
+
+        if (count && !ws_slab_reserve(&l1->requests, footprint->line_count + count)) {
+            l1->post->out_of_memory = true;
+            count = 0;
+        }
+        for (uint32_t i = 0; i < count; i++)
+            prefetch_line(l1, a, wanted[i]);
+    }
+}
+
 uint32_t ws_l1_access(ws_l1 *l1, ws_l1_account *account, const ws_timed_op *op,
                       const ws_footprint *footprint, unsigned warp, uint64_t start)
 {
@@ -338,14 +412,11 @@ uint32_t ws_l1_access(ws_l1 *l1, ws_l1_account *account, const ws_timed_op *op,
     }
     for (uint32_t i = 0; op->action != WS_ACTION_ATOMIC && i < footprint->line_count; i++)
         ws_cache_prefetch(&l1->cache, footprint->lines[i].line);
-    for (uint32_t i = 0; i < footprint->line_count; i++) {
-        if (op->action == WS_ACTION_LOAD)
-            load_line(l1, &a, footprint->lines[i]);
-        else if (op->action == WS_ACTION_STORE)
-            store_line(l1, &a, footprint->lines[i]);
-        else
-            update_line(l1, &a, footprint->lines[i]);
-    }
+    if (WS_UNLIKELY(l1->hooks))
+        access_hooked(l1, &a, footprint);
+    else
+        for (uint32_t i = 0; i < footprint->line_count; i++)
+            access_line(l1, &a, footprint->lines[i]);
     send(l1, start);
     return a.ticket;
 }
@@ -383,7 +454,7 @@ static void receive(ws_l1 *l1, uint64_t now)
     uint32_t id = id_of(pop_reply(l1));
     const request *answered = request_at(l1, id);
 
-    if (answered->waiters) {
+    if (answered->waiters || answered->cached != UNCACHED) {
         uint64_t sectors = ws_sector_count(answered->message.sectors),
                  ticks = sectors * l1->in_ticks;
 
@@ -391,7 +462,7 @@ static void receive(ws_l1 *l1, uint64_t now)
         answered->account->in_busy_ticks += ticks;
         wake_waiters(l1, answered->waiters,
                      now + l1->gpu->l1_latency + (sectors - 1) * l1->gpu->crossbar_sector_latency);
-    } else if (!--l1->stores[answered->warp]) {
+    } else if (answered->message.kind != WS_REQUEST_READ && !--l1->stores[answered->warp]) {
         l1->drained |= UINT64_C(1) << answered->warp;
     }
     if (answered->message.kind == WS_REQUEST_READ) {

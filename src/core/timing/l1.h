@@ -34,6 +34,7 @@ typedef struct {
     const ws_gpu *gpu;
     const ws_crossbar *crossbar;
     ws_post *post;
+    struct ws_sm_hooks *hooks; /* null without plugins */
     ws_window window;
     uint32_t sm;
     uint64_t next_event;

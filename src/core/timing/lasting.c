@@ -17,7 +17,7 @@ static uint64_t get_time(ws_byte_reader *in, uint64_t now)
 /* Which way holds a line makes no difference, so only their order is kept. */
 static size_t index_by_age(const ws_cache *cache, uint32_t set, uint32_t age)
 {
-    return (size_t)set * cache->stride + ((cache->orders[set] ^ WS_FIRST_ORDER) >> 4 * age & 15);
+    return (size_t)set * cache->stride + ws_cache_way_of_age(cache, set, age);
 }
 
 static void put_tags(ws_byte_writer *out, const ws_cache *cache, uint32_t set, uint32_t count)

@@ -15,6 +15,10 @@ libtiming_la_SOURCES = \
 	src/core/timing/dispatcher.h \
 	src/core/timing/dram.c \
 	src/core/timing/dram.h \
+	src/core/timing/hooks/cache_hooks.c src/core/timing/hooks/cache_hooks.h \
+	src/core/timing/hooks/chip_hooks.c src/core/timing/hooks/chip_hooks.h \
+	src/core/timing/hooks/hooks.c src/core/timing/hooks/hooks.h \
+	src/core/timing/hooks/sm_hooks.c src/core/timing/hooks/sm_hooks.h \
 	src/core/timing/lasting.c \
 	src/core/timing/lasting.h \
 	src/core/timing/l1.c \

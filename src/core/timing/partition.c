@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/exec/footprint.h"
+#include "core/timing/hooks/chip_hooks.h"
 
 enum { ALL_SECTORS = 15, JOBS_PER_REQUEST = 5, PREFETCH_DISTANCE = 6, NO_GRID = WS_MAX_GRIDS };
 
@@ -140,7 +141,11 @@ static uint32_t claim(ws_partition *partition, unsigned half, visit *v)
 {
     ws_cache *cache = &partition->slices[half].cache;
     ws_eviction evicted;
-    uint32_t index = ws_cache_claim(cache, v->request->line, v->request->streamed, &evicted);
+    ws_partition_hooks *hooks = partition->hooks;
+    uint32_t index = WS_UNLIKELY(hooks)
+                         ? ws_hooked_claim(&hooks->slices[half], &hooks->access, v->request->line,
+                                           v->request->streamed, &evicted)
+                         : ws_cache_claim(cache, v->request->line, v->request->streamed, &evicted);
     ws_cache_line *line = &cache->lines[index];
 
     if (!line->queued && line->when <= v->arrival)
@@ -376,6 +381,58 @@ static void serve(ws_partition *partition, const ws_request *request, uint64_t w
     job->waiters = number;
 }
 
+/* Brings a line into the slice that is its home. */
+static void fetch_ahead(ws_partition *partition, ws_request request, uint64_t arrival)
+{
+    visit v = { &request, partition->accounts[request.grid], arrival,
+                .home = home_of(partition, request.line) };
+
+    request.sectors =
+        ws_cache_lacks(&partition->slices[v.home].cache, request.line, request.sectors);
+    if (!request.sectors)
+        return;
+    partition->hooks->access.kind = WARPSCOPE_PREFETCH;
+    partition->hooks->access.sectors = request.sectors;
+    v.ready = occupy(partition, v.home, &v, 0);
+    supply(partition, &v, claim(partition, v.home, &v), request.sectors);
+}
+
+static void serve_hooked(ws_partition *partition, const ws_request *requests, uint32_t count,
+                         uint64_t window_start, ws_post *post)
+{
+    ws_partition_hooks *hooks = partition->hooks;
+    warpscope_prefetch wanted[WS_MOST_PREFETCHES];
+
+    for (const ws_request *request = requests; request < requests + count; request++) {
+        uint64_t arrival = window_start + request->departure + partition->gpu->crossbar_latency;
+
+        if (!ws_slab_reserve(&partition->dram.jobs, JOBS_PER_REQUEST * (1 + WS_MOST_PREFETCHES))) {
+            post->out_of_memory = true;
+            return;
+        }
+        ws_partition_hooks_reach(partition, request, arrival);
+        serve(partition, request, window_start, post);
+        /* A read that was merged has reached no slice, and so has no address yet. */
+        if (!hooks->access.address || hooks->access.kind == WARPSCOPE_PREFETCH)
+            continue;
+        for (uint32_t i = 0, all = ws_hooked_prefetch(hooks->slices, &hooks->access, wanted);
+             i < all; i++) {
+            ws_request ahead = { .line = wanted[i].address / WS_LINE_BYTES,
+                                 .grid = request->grid,
+                                 .sectors = wanted[i].sectors,
+                                 .tally = WS_OTHER_TALLY };
+
+            if (ws_crossbar_route(partition->crossbar, &ahead.line) == partition->index)
+                fetch_ahead(partition, ahead, arrival);
+        }
+    }
+}
+
+int32_t ws_partition_waiting_sm(const ws_partition *partition, const ws_dram_job *job)
+{
+    return job->waiters ? ((const waiter *)partition->waiters.items)[job->waiters].sm : -1;
+}
+
 static void finish_job(ws_partition *partition, uint32_t number, uint64_t done, ws_post *post)
 {
     const ws_gpu *gpu = partition->gpu;
@@ -457,6 +514,18 @@ WS_INLINE void prefetch(const ws_partition *partition, const ws_request *request
     ws_cache_prefetch(&partition->slices[near].cache, request->line);
 }
 
+__attribute__((flatten)) static void serve_all(ws_partition *partition, const ws_request *requests,
+                                               uint32_t count, uint64_t window_start, ws_post *post)
+{
+    for (uint32_t i = 0; i < ws_min(count, PREFETCH_DISTANCE); i++)
+        prefetch(partition, &requests[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            prefetch(partition, &requests[i + PREFETCH_DISTANCE]);
+        serve(partition, &requests[i], window_start, post);
+    }
+}
+
 void ws_partition_run(ws_partition *partition, ws_window window, ws_post *post)
 {
     ws_mailbox *inbox = &partition->inbox;
@@ -468,15 +537,8 @@ void ws_partition_run(ws_partition *partition, ws_window window, ws_post *post)
         return;
     }
 
-    const ws_request *requests = inbox->items;
-
-    for (uint32_t i = 0; i < ws_min(inbox->count, PREFETCH_DISTANCE); i++)
-        prefetch(partition, &requests[i]);
-    for (uint32_t i = 0; i < inbox->count; i++) {
-        if (i + PREFETCH_DISTANCE < inbox->count)
-            prefetch(partition, &requests[i + PREFETCH_DISTANCE]);
-        serve(partition, &requests[i], window.start, post);
-    }
+    (partition->hooks ? serve_hooked : serve_all)(partition, inbox->items, inbox->count,
+                                                  window.start, post);
     partition->holds_lines |= inbox->count != 0;
     run_dram(partition, window.end + partition->gpu->crossbar_latency, post);
 }

@@ -29,8 +29,9 @@ typedef struct {
     } tallies[WS_TALLIES];
 } ws_partition_account;
 
-typedef struct {
+typedef struct ws_partition {
     _Alignas(WS_HOST_LINE_BYTES) const ws_gpu *gpu;
+    struct ws_partition_hooks *hooks; /* null without plugins */
     const ws_crossbar *crossbar;
     uint32_t index;
     uint32_t first_far_sm; /* the SMs from this one on are near the second half */
@@ -57,6 +58,9 @@ void ws_partition_wake(ws_partition *partition, uint64_t cycle, bool cold);
 
 /* Serves the requests sent in `window`, and posts the replies that are settled by its end. */
 void ws_partition_run(ws_partition *partition, ws_window window, ws_post *post);
+
+/* The latest SM whose request waits for a DRAM job, or -1. */
+int32_t ws_partition_waiting_sm(const ws_partition *partition, const ws_dram_job *job);
 
 /* For how many cycles a launch has kept a slice busy, as seen from the SMs at `cycle`. */
 uint64_t ws_partition_busy_cycles(const ws_gpu *gpu, const ws_partition_account *account,

@@ -75,6 +75,7 @@ void ws_chip_sample(const ws_chip *chip, const ws_timed_grid *timed, uint64_t cy
     sample->within_window = chip->is_open && cycle > chip->window.start;
     sample_sms(chip, timed, cycle, sample);
     sample_partitions(chip->gpu, timed, sample->within_window ? chip->window.start : cycle, sample);
+    ws_stats_add(stats, &timed->dispatched);
     ws_lines_add_unit_use(&timed->lines, stats);
     stats->cta_cycles = timed->cta_cycles;
     stats->longest_cta_cycles = timed->longest_cta_cycles;

@@ -1,4 +1,5 @@
 #include "core/exec/warp.h"
+#include "core/timing/hooks/sm_hooks.h"
 #include "core/timing/warp_time.h"
 
 enum { CONSTANT_LINES_PER_KIB = 16, INSTRUCTION_LINES_PER_KIB = 8 };
@@ -100,6 +101,8 @@ static void retire(ws_sm *sm, unsigned slot)
     ws_tenant *tenant = sm->warps[slot].tenant;
     uint64_t end = sm->warps[slot].since;
 
+    if (sm->hooks)
+        ws_sm_hooks_tell_warp(sm, slot, false, core->cycle);
     stats->warp_cycles += end - sm->warps[slot].start;
     sm->unretired &= ~ws_bit(slot);
     sm->running &= ~ws_bit(slot);
@@ -225,6 +228,8 @@ static void start_cta(ws_sm *sm, unsigned first_slot, uint64_t now)
         warp->hold = WS_HOLD_NONE;
         warp->fetch_line = UINT32_MAX;
         sm->ages[slot] = sm->next_age++;
+        if (sm->hooks)
+            ws_sm_hooks_tell_warp(sm, slot, true, now);
         resume(sm, slot, now,
                ws_due_at(ws_max(now + sm->gpu->cta_setup, tenant->code_arrives), WS_STATE_FETCH));
     }
@@ -396,7 +401,8 @@ WS_INLINE void run_subcore(ws_sm *sm, ws_subcore *subcore, uint64_t now)
     if (!set.ready)
         return;
 
-    int slot = sm->scheduler->pick(&subcore->scheduler, &set);
+    int slot = WS_UNLIKELY(sm->hooks) ? ws_sm_hooks_pick(sm, subcore - sm->subcores, set, now)
+                                      : sm->scheduler->pick(&subcore->scheduler, &set);
 
     subcore->spinning = 0;
     if (slot == WS_NO_WARP)
@@ -513,8 +519,11 @@ void ws_sm_run_until(ws_sm *sm, uint64_t cycle)
 {
     uint64_t now = sm->now;
 
-    while (now < cycle)
+    while (now < cycle) {
+        if (WS_UNLIKELY(sm->hooks))
+            ws_sm_hooks_reach(sm, now);
         now = run_cycle(sm, now);
+    }
     sm->now = now;
 }
 

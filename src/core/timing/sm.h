@@ -74,6 +74,7 @@ typedef struct ws_sm {
     _Alignas(WS_HOST_LINE_BYTES) ws_core *core;
     const ws_gpu *gpu;
     const ws_scheduler *scheduler;
+    struct ws_sm_hooks *hooks; /* null without plugins */
     ws_tenant *tenants;
     ws_window window;
     uint64_t now;        /* the next cycle of the window in which anything can happen */

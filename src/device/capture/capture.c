@@ -18,7 +18,7 @@ ws_setup_mark ws_setup_mark_of(const warpscope_device *device)
 
         hash = XXH3_64bits_withSeed(value.text, strlen(value.text), hash);
     }
-    if (options->cold || options->functional)
+    if ((options->cold && !device->gpu.plugins.count) || options->functional)
         snprintf(mark.text, sizeof mark.text, "%016" PRIx64, hash);
     return mark;
 }
