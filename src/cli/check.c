@@ -66,7 +66,7 @@ static bool check_combinations(const ws_request *request, ws_error *error)
 {
     const ws_options *options = &request->options;
     bool has_outputs = request->stats || request->record || request->figures.count;
-    bool sets_up_gpu = ws_request_shapes_run(request) || options->projects;
+    bool sets_up_gpu = ws_request_shapes_run(request) || options->projects || *options->plugins;
 
     if (!request->command && (request->batch || has_outputs))
         return ws_fail(error, WS_NOWHERE,
@@ -105,10 +105,11 @@ static bool check_combinations(const ws_request *request, ws_error *error)
             _("--figure and --trace need timing mode; functional mode has no time to draw"));
     if (request->command && ws_target_kind_of(request->command[0]) == WS_TARGET_RECORDING &&
         sets_up_gpu)
-        return ws_fail(error, (ws_loc){ .file = request->command[0] },
-                       _("a recording is shown as it was made, so --gpu, --set, --mode, --cold, "
-                         "--time, --sample, --projection, --max-cycles, --check, --allow-overruns "
-                         "and --sweep do not apply"));
+        return ws_fail(
+            error, (ws_loc){ .file = request->command[0] },
+            _("a recording is shown as it was made, so --gpu, --set, --mode, --cold, "
+              "--plugin, --time, --sample, --projection, --max-cycles, --check, --allow-overruns "
+              "and --sweep do not apply"));
     if (request->command && ws_target_kind_of(request->command[0]) == WS_TARGET_RECORDING &&
         (options->max_arch || options->keep || options->substitute || options->traced_thread))
         return ws_fail(error, (ws_loc){ .file = request->command[0] },

@@ -84,12 +84,19 @@ static ws_text_table start_listing(const char *alignment, const char *second, co
 void ws_print_settings(const ws_gpu *gpu)
 {
     g_auto(ws_text_table) table = start_listing("lrll", _("value"), _("unit"));
+    ws_gpu_entry entry;
 
     for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++) {
         ws_add_cell(&table, "%s", key->key);
         ws_add_cell(&table, "%s", ws_gpu_get(gpu, key).text);
         ws_add_cell(&table, "%s", key->unit ? key->unit : "");
         ws_take_cell(&table, describe_key(key));
+    }
+    for (size_t i = ws_gpu_key_count; ws_gpu_entry_at(gpu, i, &entry); i++) {
+        ws_add_cell(&table, "%s", entry.key);
+        ws_add_cell(&table, "%s", entry.is_number ? entry.value : "");
+        ws_add_cell(&table, "%s", "");
+        ws_add_cell(&table, "%s", entry.is_number ? "" : entry.value);
     }
     ws_text_table_print(&table, stdout, SIZE_MAX);
 }

@@ -7,6 +7,7 @@
 #include "cli/gpgpusim.h"
 #include "cli/help.h"
 #include "cli/repeat.h"
+#include "core/base/gpu_keys.h"
 #include "core/base/paths.h"
 #include "run/gpu_file.h"
 
@@ -65,7 +66,8 @@ static bool save_gpu(const ws_request *request, ws_error *error)
     if (!g_str_has_suffix(path, WS_GPU_EXTENSION))
         return ws_fail(error, (ws_loc){ .file = path },
                        _("the name of a GPU description must end in .cfg"));
-    if (!ws_options_load_gpu(&(ws_options){ .gpu = request->options.gpu }, &origin, error) ||
+    if (!ws_gpu_load(&origin, request->options.gpu ? request->options.gpu : WS_DEFAULT_GPU,
+                     error) ||
         !ws_options_load_gpu(&request->options, &gpu, error))
         return false;
     /* Without a name of its own it is named after its file, and cannot pass for its origin. */

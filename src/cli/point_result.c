@@ -102,7 +102,7 @@ static void add_totals(ws_result *result, const GPtrArray *launches, const ws_gp
         if (metric != WS_METRIC_THEORETICAL_OCCUPANCY &&
             has_key(result, ws_metric_table[metric].key))
             add_metric(result, metric, launches, gpu);
-    ws_visit_field_keys(false, note_key, not_summed);
+    ws_visit_field_keys(NULL, false, note_key, not_summed);
     for (size_t i = 0; i < WS_STAT_COUNT; i++)
         g_hash_table_remove(not_summed, ws_stat_table[i].key);
     /* Keys that are not ours are the counters of plugins. */

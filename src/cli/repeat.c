@@ -53,16 +53,50 @@ static bool take_options(ws_request *request, JsonObject *origin, ws_error *erro
     return true;
 }
 
-/* They load only if the user allows it. --plugin stands in for files that have moved. */
-static bool take_plugin_files(ws_request *request, JsonObject *host, ws_error *error)
+static bool has_plugin(JsonObject *gpu, const char *name)
 {
-    g_autoptr(GList) keys =
-        host && !*request->options.plugins ? json_object_get_members(host) : NULL;
+    g_autofree char *key = g_strconcat(WS_PLUGINS_GROUP ".", name, ".hash", NULL);
 
+    return gpu && json_object_has_member(gpu, key);
+}
+
+/* --plugin stands in for a file that has moved, in those GPUs that had it. Gives their names. */
+static bool keep_named_plugins(ws_options *options, JsonObject *gpu, GPtrArray *names,
+                               ws_error *error)
+{
+    for (size_t i = 0; i < WS_MAX_PLUGINS && options->plugins[i]; i++) {
+        ws_plugin_list one = { 0 };
+
+        if (!ws_plugin_list_add_file(&one, options->plugins[i], error))
+            return false;
+
+        char *path = g_steal_pointer(&options->plugins[i]);
+        if (has_plugin(gpu, one.items->name)) {
+            options->plugins[names->len] = path;
+            g_ptr_array_add(names, g_strdup(one.items->name));
+        } else {
+            free(path);
+        }
+    }
+    return true;
+}
+
+/* The stored files load only with --allow-plugins. */
+static bool take_plugin_files(ws_request *request, JsonObject *origin, ws_error *error)
+{
+    JsonObject *gpu = ws_json_object_in(origin, "gpu"), *host = ws_json_object_in(origin, "host");
+    g_autoptr(GList) keys = host ? json_object_get_members(host) : NULL;
+    g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
+
+    if (!keep_named_plugins(&request->options, gpu, named, error))
+        return false;
     for (const GList *key = keys; key; key = key->next) {
-        g_autofree char *value = ws_json_text_in(host, key->data);
+        g_auto(GStrv) parts = g_strsplit(key->data, ".", 0);
+        g_autofree char *path = ws_json_text_in(host, key->data);
 
-        if (ws_is_plugin_key(key->data) && !take_option(request, "--set", key->data, value, error))
+        if (ws_is_plugin_key(key->data) && has_plugin(gpu, parts[1]) &&
+            !g_ptr_array_find_with_equal_func(named, parts[1], g_str_equal, NULL) &&
+            !take_option(request, "--set", key->data, path, error))
             return false;
     }
     return true;
@@ -132,8 +166,7 @@ static bool take_command(ws_request *request, JsonObject *host, ws_error *error)
 static bool take_simulation(ws_options *options, JsonObject *origin, ws_error *error)
 {
     ws_request request = { .options = *options };
-    bool ok = take_options(&request, origin, error) &&
-              take_plugin_files(&request, ws_json_object_in(origin, "host"), error) &&
+    bool ok = take_options(&request, origin, error) && take_plugin_files(&request, origin, error) &&
               take_gpu(&request, ws_json_object_in(origin, "gpu"), error);
 
     *options = request.options;

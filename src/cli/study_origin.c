@@ -1,6 +1,7 @@
 #include "cli/study_origin.h"
 
 #include "cli/statistics.h"
+#include "core/base/gpu_keys.h"
 
 /* From the order and not from the result, since a point may fail before it has one. */
 static JsonObject *origin_of(const ws_order *order, ws_error *error)
@@ -144,6 +145,19 @@ static JsonObject *describe_program(const ws_order *order)
     return program;
 }
 
+static void add_plugin_files(JsonObject *host, const ws_order *order)
+{
+    g_auto(ws_options) options = { 0 };
+    ws_gpu_entry entry;
+    ws_error error;
+    ws_gpu gpu;
+
+    if (ws_order_options(order, &options, &error) && ws_options_load_gpu(&options, &gpu, &error))
+        for (size_t i = ws_gpu_key_count; ws_gpu_entry_at(&gpu, i, &entry); i++)
+            if (entry.is_path)
+                ws_json_set_text(host, entry.key, entry.value);
+}
+
 JsonObject *ws_study_host_origin(const ws_study *study, const ws_options *options)
 {
     JsonObject *host = json_object_new();
@@ -158,6 +172,9 @@ JsonObject *ws_study_host_origin(const ws_study *study, const ws_options *option
                                           describe_program(&study->points.items[i].order));
         json_object_set_array_member(host, "programs", programs);
     }
+    for (uint32_t point = 0; point < study->points.count;
+         point += ws_study_stride(study, ws_study_first_swept(study) - 1))
+        add_plugin_files(host, &study->points.items[point].order);
     if (options->substitute)
         ws_json_set_text(host, "substitute", options->substitute);
     return host;

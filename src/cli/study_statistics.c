@@ -72,7 +72,7 @@ static void choose_columns(writer *writer)
     g_autofree char *mode = ws_json_text_in(writer->origin, "mode");
     const GPtrArray *jobs = writer->study->jobs;
 
-    ws_visit_field_keys(g_strcmp0(mode, "functional") == 0, add_column, writer);
+    ws_visit_field_keys(NULL, g_strcmp0(mode, "functional") == 0, add_column, writer);
     for (uint32_t i = 0; i < writer->columns.count; i++)
         g_hash_table_add(known, (char *)writer->columns.items[i].key);
     for (guint i = 0; i < jobs->len; i++) {

@@ -190,16 +190,19 @@ static bool add_simulation(hash_state *state, ws_hasher *hasher, const ws_order 
                            ws_error *error)
 {
     g_auto(ws_options) options = { 0 };
+    ws_gpu_entry entry;
     ws_gpu gpu;
 
     if (!ws_order_options(order, &options, error) || !ws_options_load_gpu(&options, &gpu, error))
         return false;
-    for (size_t i = 0; i < ws_gpu_key_count; i++)
-        add_text(state, ws_gpu_get(&gpu, &ws_gpu_keys[i]).text);
+    for (size_t i = 0; ws_gpu_entry_at(&gpu, i, &entry); i++)
+        if (!entry.is_path)
+            add_text(state, entry.value);
     add_file(state, hasher, order, options.substitute);
 
     ws_options rest = options;
-    rest.gpu = rest.substitute = NULL;
+    rest.gpu = rest.substitute = *rest.plugins = NULL;
+    rest.allow_plugins = false;
     rest.setting_count = 0;
     rest.threads = 1;
     rest.vector_level = WS_BEST_VECTOR_LEVEL;

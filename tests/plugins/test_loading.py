@@ -144,3 +144,27 @@ def test_a_repeat_asks_before_it_loads_code(batch, build_plugin, laggard, target
     assert refused.status == 121 and "--allow-plugins" in refused.stderr
     assert allowed.status == 0 and "hash differs" not in allowed.stderr
     assert rebuilt.status == 0 and "plugins.laggard_first.hash differs" in rebuilt.stderr
+
+
+def test_a_study_compares_with_a_plugin_and_notices_a_new_build(batch, build_plugin, laggard,
+                                                                 target, tmp_path):
+    shutil.copy(laggard, tmp_path)
+    describe(tmp_path, '{ laggard_first = { file = "mine.so"; }; }')
+    (tmp_path / "my.study").write_text(f"""format = 1; programs = ("{target}");
+        designs = ({{ name = "plain"; gpu = "tiny"; }}, {{ name = "mine"; gpu = "mine.cfg"; }});""")
+    table, points = tmp_path / "my.results/table.csv", tmp_path / "my.results/points"
+
+    def study(*words):
+        return batch(*words, stats=False, cwd=tmp_path)
+
+    assert "--allow-plugins" in study("my.study").stderr and not table.exists()
+    assert study("--allow-plugins", "my.study").status == 0
+    plain, mine = csv.DictReader(table.open())
+    assert plain["laggard_first.switches"] == "" and int(mine["laggard_first.switches"]) > 0
+    assert study("--repeat", table, "--trust").status == 121
+    assert study("--repeat", table, "--trust", "--allow-plugins").status == 0
+    assert study("--repeat", table, "--trust", "--plugin", laggard).status == 0
+
+    shutil.copy(build_plugin("data/plugins/laggard_first.c", "-O0"), tmp_path)
+    assert study("--allow-plugins", "my.study").status == 0
+    assert len(list(points.iterdir())) == 3
