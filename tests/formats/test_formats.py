@@ -1,6 +1,7 @@
 """Files as users stored them, in a folder for each format version. They are never made again."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -62,3 +63,28 @@ def test_a_launch_file_runs_on_a_description_and_keeps_its_keys(batch, stored, s
 def test_a_capture_gives_what_it_expects(batch, stored):
     run = batch("--quiet", "--cold", "--gpu", stored / "gpu.cfg", stored / "second.launch")
     assert (run.status, run.stderr, len(run.kernels)) == (0, "", 1)
+
+
+@pytest.mark.parametrize("name", ["1/run.json", "1/run.wsr", "origin-1/run.csv"])
+def test_a_stored_run_is_repeated_on_its_gpu(batch, stored, statistics, name):
+    """Its cycles may differ by now, but not what was run."""
+    run = batch("--quiet", "--repeat", stored.parent / name, stored / "double.launch")
+    assert run.status in (0, 122) and run.stats["cold"], run.stderr
+    assert_holds(run.stats["gpu"], statistics["gpu"])
+    assert "PTX is not the same" not in run.stderr and "launches: " not in run.stderr
+    assert ("has no hashes" in run.stderr) == name.endswith(".json")
+
+
+def test_the_page_has_each_formats_version(source_dir):
+    places = {
+        "GPU description": "core/base/gpu_keys.h", "Launch file": "device/launch/plan.c",
+        "Study": "study/study_file.h", "Statistics": "cli/statistics.h",
+        "Recording": "run/schema.h", "Snapshots": "device/snapshot/records.h",
+        "A study's index": "study/index.h", "A point's result": "study/result.h",
+        "Timeline": "cli/perfetto.c", "OpenCL program binary": "clc/binary.c",
+        "Recent targets": "gui/recent.c",
+    }
+    page = (source_dir / "docs/formats.md").read_text(encoding="utf-8")
+    assert dict(re.findall(r"^\| \[(.*?)\].* \| (\d+) \|", page, re.M)) == {
+        name: re.search(r"FORMAT = (\d+)", (source_dir / "src" / path).read_text())[1]
+        for name, path in places.items()}
