@@ -257,6 +257,7 @@ static void show_order(const ws_order *order)
 /* `study` may be null. */
 static void show_commands(const ws_request *request, const ws_study *study, const char *folder)
 {
+    g_assert(study || request->command);
     fprintf(stderr, _("warpscope: %s asks to run this, with your rights, in %s:\n"),
             request->repeat, folder);
     if (!study)
