@@ -215,7 +215,7 @@ void ws_report_outcome(const ws_study_report *report, bool has_table, bool can_g
         fprintf(stderr, _("warpscope: the table is %s/%s\n"), results, WS_STUDY_TABLE);
     if (can_go_on)
         fprintf(stderr,
-                _("warpscope: not every point has ended; the same command goes on from what is in "
-                  "%s\n"),
+                _("warpscope: the same command runs the points that are unfinished; the others are "
+                  "kept in %s\n"),
                 results);
 }

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <sqlite3.h>
 
 #include "cli/point_result.h"
 #include "core/base/paths.h"
@@ -141,6 +142,23 @@ static bool refuse(const task *task, const ws_error *cause, ws_error *error)
     return ws_write_text(log, line, error);
 }
 
+/* Its log is all that tells. One of our own failures that says nothing could not even write that.
+ */
+static bool met_full_disk(const task *task, const ws_result *result)
+{
+    int exit_status = result->exit_status;
+    const char *const signs[] = { g_strerror(ENOSPC), g_strerror(EDQUOT),
+                                  sqlite3_errstr(SQLITE_FULL) };
+    g_autofree char *path = g_build_filename(task->work, WS_POINT_STDERR, NULL);
+    g_autoptr(GMappedFile) log = exit_status ? g_mapped_file_new(path, false, NULL) : NULL;
+    size_t size = log ? g_mapped_file_get_length(log) : 0;
+
+    for (size_t i = 0; size && i < WS_COUNT(signs); i++)
+        if (memmem(g_mapped_file_get_contents(log), size, signs[i], strlen(signs[i])))
+            return true;
+    return !size && exit_status == WS_EXIT_BAD_INPUT && !result->is_final;
+}
+
 static bool make_result(task *task, ws_error *error)
 {
     g_auto(GStrv) stamps = stamp_arguments(&task->order);
@@ -158,8 +176,14 @@ static bool make_result(task *task, ws_error *error)
     }
 
     g_autoptr(ws_result) result = ws_result_of_run(task->work, exit_status, &gpu);
+    bool is_disk_full = met_full_disk(task, result);
+
+    /* The points after it would fare no better. */
+    if (is_disk_full && exit_status == WS_EXIT_BAD_INPUT && !result->is_final)
+        return ws_fail(error, WS_NOWHERE, _("the disk of %s or of %s is full"), task->home,
+                       g_get_tmp_dir());
     /* A program that gets the signal first may fail in any way. */
-    if (ws_signals_poll(&task->signals) && exit_status)
+    if (is_disk_full || (ws_signals_poll(&task->signals) && exit_status))
         result->is_final = false;
     result->arguments = hash_inputs(&task->order, stamps);
     return ws_result_write(result, task->work, error);

@@ -220,6 +220,17 @@ static bool write_script(const cluster *cluster, const char *path, const job_arr
     return ws_write_text(path, script, error);
 }
 
+/* Slurm takes the whole path for a pattern, in which there is no way to spell a backslash. */
+static char *spell_log(const cluster *cluster)
+{
+    GString *folder = g_string_new(cluster->folder);
+
+    g_string_replace(folder, "%", "%%", 0);
+    g_string_append(folder, "/%A_%a.log");
+    return g_string_free(strchr(folder->str, '\\') ? g_string_assign(folder, "/dev/null") : folder,
+                         false);
+}
+
 static GStrv spell_submission(const ws_sitting *sitting, const cluster *cluster,
                               const job_array *array, const char *script)
 {
@@ -227,10 +238,10 @@ static GStrv spell_submission(const ws_sitting *sitting, const cluster *cluster,
     g_autofree char *threads = g_strdup_printf("--cpus-per-task=%u", sitting->threads);
     g_autofree char *range = g_strdup_printf(sitting->jobs ? "0-%u%%%u" : "0-%u",
                                              g_strv_length(array->fingerprints) - 1, sitting->jobs);
+    g_autofree char *log = spell_log(cluster);
 
-    /* The log's name is relative, since a path would be taken for a pattern. */
-    g_strv_builder_add_many(words, "sbatch", "--output=%A_%a.log", "--open-mode=append",
-                            "--requeue", NULL);
+    g_strv_builder_add_many(words, "sbatch", "--output", log, "--open-mode=append", "--requeue",
+                            NULL);
     for (guint i = 0; i < sitting->study->sbatch->len; i++)
         g_strv_builder_add(words, sitting->study->sbatch->pdata[i]);
     if (sitting->threads)
@@ -278,11 +289,12 @@ static bool submit(const ws_sitting *sitting, cluster *cluster, ws_job *const *j
 typedef struct {
     GPtrArray *unsent, *sent; /* jobs */
     unsigned array_limit;
-    guint refused_at; /* the tasks that were queued when sbatch last refused more, or G_MAXUINT */
+    guint refused_at; /* no more are submitted while so many tasks are queued */
 } backlog;
 
-/* A cluster may limit the jobs that a user has queued; then the rest wait until it has fewer. So
- * they do under --jobs, which Slurm applies to each array by itself. */
+/* A cluster may limit the jobs that a user has queued, and does not tell the limit. Then the arrays
+ * get smaller, and the rest wait for a shorter queue. They wait under --jobs too, which Slurm
+ * applies to each array by itself. */
 static bool submit_more(const ws_sitting *sitting, cluster *cluster, backlog *backlog,
                         ws_error *error)
 {
@@ -293,8 +305,13 @@ static bool submit_more(const ws_sitting *sitting, cluster *cluster, backlog *ba
         if (queued >= backlog->refused_at || (queued && sitting->jobs))
             break;
         if (!submit(sitting, cluster, (ws_job **)backlog->unsent->pdata, count, error)) {
-            backlog->refused_at = queued / 2 + 1;
-            return queued;
+            if (!queued && count == 1)
+                return false;
+            if (queued)
+                backlog->refused_at = (queued + 1) / 2;
+            else
+                backlog->array_limit = count / 2;
+            continue;
         }
         for (guint i = 0; i < count; i++)
             g_ptr_array_add(backlog->sent, backlog->unsent->pdata[i]);
@@ -339,6 +356,17 @@ static bool follow(const ws_sitting *sitting, cluster *cluster, backlog *backlog
     return true;
 }
 
+static bool has_cut_short(const ws_study *study)
+{
+    for (guint i = 0; i < study->jobs->len; i++) {
+        const ws_job *job = study->jobs->pdata[i];
+
+        if (job->is_over && (!job->result || !job->result->is_final))
+            return true;
+    }
+    return false;
+}
+
 bool ws_run_on_slurm(const ws_sitting *sitting, ws_error *error)
 {
     const ws_study *study = sitting->study;
@@ -375,5 +403,8 @@ bool ws_run_on_slurm(const ws_sitting *sitting, ws_error *error)
                        numbers);
     else if (ok)
         ws_store_tidy(study);
+    if (has_cut_short(study))
+        ws_sitting_say(sitting, _("Slurm's logs of the tasks that ended early are in %s"),
+                       cluster.folder);
     return ok;
 }
