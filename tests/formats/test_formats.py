@@ -1,5 +1,6 @@
 """Files as users stored them, in a folder for each format version. They are never made again."""
 
+import csv
 import json
 import re
 from pathlib import Path
@@ -88,3 +89,19 @@ def test_the_page_has_each_formats_version(source_dir):
     assert dict(re.findall(r"^\| \[(.*?)\].* \| (\d+) \|", page, re.M)) == {
         name: re.search(r"FORMAT = (\d+)", (source_dir / "src" / path).read_text())[1]
         for name, path in places.items()}
+
+
+def test_a_study_runs_and_its_table_keeps_its_columns(batch, tmp_path):
+    stored = Path(__file__).parent / "study-1"
+    run = batch("--results", tmp_path / "results", stored / "sample.study")
+    assert run.status == 0, run.stderr
+    old, new = (next(csv.DictReader((folder / "table.csv").read_text().splitlines()))
+                for folder in (stored / "sample.results", tmp_path / "results"))
+    assert old.keys() <= new.keys()
+    assert json.loads(old["origin"])["study"] == run.stats["study"]
+
+
+def test_a_studys_table_is_repeated(batch):
+    """The model may have changed since, and with it the figures."""
+    run = batch("--repeat", Path(__file__).parent / "study-1/sample.study", "--trust", stats=False)
+    assert run.status in (0, 122) and "[4/4]" in run.stderr and "launches: " not in run.stderr

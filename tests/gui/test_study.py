@@ -52,3 +52,9 @@ def test_a_point_with_no_recording_is_simulated(start, bench):
 def test_a_wrong_study_says_why(start, bench):
     bench.study("programs = (1, 2")
     start(bench.folder / "s.study").find(re.compile("s.study:2"))
+
+
+def test_stored_results_of_the_first_format_open(start, source_dir):
+    window = start(source_dir / "tests/formats/study-1/sample.study")
+    window.wait_for_title("Every key — 1 of 4 points done")
+    assert "1.946" in window.find("Points").texts()
