@@ -171,7 +171,7 @@ static void on_signal(void *context, int number)
 
 int ws_run_batch(const ws_request *request)
 {
-    batch run = { .request = request, .signals = { on_signal, &run } };
+    batch run = { .request = request, .signals = { .heard = on_signal, .context = &run } };
     bool is_saved = ws_target_kind_of(request->command[0]) == WS_TARGET_RECORDING;
     ws_error error;
 

@@ -9,7 +9,7 @@
 
 enum { TAIL_BYTES = 600, TAIL_LINES = 3, MOST_ROWS = 24, MOST_COLUMNS = 7, MOST_FAILURES = 10 };
 
-void ws_report_remark(G_GNUC_UNUSED void *report, const char *text)
+void ws_report_remark(G_GNUC_UNUSED void *context, const char *text)
 {
     fprintf(stderr, "warpscope: %s\n", text);
 }

@@ -17,9 +17,9 @@ typedef struct {
 
 void ws_report_start(ws_study_report *report);
 /* For ws_sitting, with the report as the context. */
-void ws_report_ended(void *report, const ws_job *job);
-void ws_report_progress(void *report, unsigned running);
-void ws_report_remark(void *report, const char *text);
+void ws_report_ended(void *context, const ws_job *job);
+void ws_report_progress(void *context, unsigned running);
+void ws_report_remark(void *context, const char *text);
 /* No more points will end. */
 void ws_report_stop(ws_study_report *report);
 void ws_report_outcome(const ws_study_report *report, bool has_table, bool can_go_on);

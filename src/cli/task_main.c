@@ -119,13 +119,14 @@ static GStrv stamp_arguments(const ws_order *order)
 static GStrv hash_inputs(const ws_order *order, char *const *before)
 {
     g_autoptr(ws_hasher) hasher = ws_hasher_new();
-    GStrv hashes = stamp_arguments(order);
+    guint count = g_strv_length(order->command);
+    GStrv hashes = g_new0(char *, count + 1);
 
-    for (size_t i = 0; hashes[i]; i++) {
-        bool is_input = i && strcmp(hashes[i], before[i]) == 0;
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *stamp = ws_argument_stamp(order, order->command[i]);
+        bool is_input = i && g_strcmp0(stamp, before[i]) == 0;
 
-        g_free(hashes[i]);
-        hashes[i] = g_strdup(is_input ? ws_argument_hash(hasher, order, order->command[i]) : "");
+        hashes[i] = is_input ? ws_argument_hash(hasher, order, order->command[i]) : g_strdup("");
     }
     return hashes;
 }
@@ -211,7 +212,7 @@ static bool run_task(char *const *arguments, ws_error *error)
     g_autofree char *home = g_build_filename(arguments[0], WS_STUDY_POINTS, arguments[1], NULL);
     g_autofree char *work = g_build_filename(arguments[0], WS_STUDY_WORK, "XXXXXX", NULL);
     task task = { arguments[1], arguments[2], .home = home, .work = work,
-                  .signals = { pass_signal, &task } };
+                  .signals = { .heard = pass_signal, .context = &task } };
 
     if (arguments[3])
         fcntl((int)g_ascii_strtoll(arguments[3], NULL, 10), F_SETFD, FD_CLOEXEC);

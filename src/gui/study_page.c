@@ -170,11 +170,12 @@ static void open_point(void *context, uint32_t point)
 
 static void take_study(WsStudyPage *page, ws_study *study)
 {
-    g_autoptr(ws_study) earlier = page->study;
+    ws_study *earlier = page->study;
 
     page->study = study;
     page->table = ws_study_table_new(study, open_point, page);
     gtk_scrolled_window_set_child(page->table_frame, page->table);
+    ws_study_free(earlier);
 }
 
 static gboolean look_at_results(void *data)

@@ -7,4 +7,4 @@
 /* `study` must outlive it. */
 GtkWidget *ws_study_table_new(const ws_study *study, ws_point_opener *open, void *context);
 /* The results have changed. */
-void ws_study_table_update(GtkWidget *table);
+void ws_study_table_update(GtkWidget *widget);

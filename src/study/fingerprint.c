@@ -16,7 +16,11 @@ enum { CHUNK_BYTES = 1 << 16, MOST_TEXT_BYTES = 64 << 20 };
 typedef XXH3_state_t hash_state;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hash_state, XXH3_freeState)
 
-static const char *hash_of(ws_hasher *hasher, const char *path);
+/* A file, as the hasher first found it. */
+typedef struct {
+    char *hash;       /* of its bytes */
+    GPtrArray *names; /* of the files that it names, from its folder */
+} known_file;
 
 static hash_state *start_hash(void)
 {
@@ -54,37 +58,26 @@ static void add_bytes_of(hash_state *state, const char *path)
         fclose(file);
 }
 
-static void add_beside(hash_state *state, ws_hasher *hasher, const char *file, const char *name)
-{
-    g_autofree char *folder = g_path_get_dirname(file), *path = ws_path_from(folder, name);
-
-    add_text(state, hash_of(hasher, path));
-}
-
-static void add_named_files(hash_state *state, ws_hasher *hasher, const ws_setting *setting)
+static void find_named_files(GPtrArray *names, const ws_setting *setting)
 {
     static const char *const keys[] = { "ptx", "source", "file", NULL };
     const char *key = config_setting_name(setting), *name = config_setting_get_string(setting);
 
     if (key && name && g_strv_contains(keys, key))
-        add_beside(state, hasher, ws_config_loc(setting).file, name);
+        g_ptr_array_add(names, g_strdup(name));
     for (int i = 0; i < config_setting_length(setting); i++)
-        add_named_files(state, hasher, config_setting_get_elem(setting, i));
+        find_named_files(names, config_setting_get_elem(setting, i));
 }
 
-static void add_included_files(hash_state *state, ws_hasher *hasher, const char *path,
-                               const char *text)
+static void find_included_files(GPtrArray *names, const char *text)
 {
-    g_autoptr(GRegex) pattern = g_regex_new("^[ \\t]*#[ \\t]*include[ \\t]*\"([^\"\\n]+)\"",
-                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("#[ \\t]*include[ \\t]*\"([^\"\\n]+)\"", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-
-        add_beside(state, hasher, path, name);
-    }
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(names, g_match_info_fetch(match, 1));
 }
 
 static bool is_source(const char *path)
@@ -96,7 +89,7 @@ static bool is_source(const char *path)
 }
 
 /* A wrong launch file names nothing; its run will say what is wrong with it. */
-static void add_what_it_names(hash_state *state, ws_hasher *hasher, const char *path)
+static void find_names(GPtrArray *names, const char *path)
 {
     bool is_launch_file = ws_target_kind_of(path) == WS_TARGET_LAUNCH_FILE;
     g_autofree char *text = NULL;
@@ -108,67 +101,112 @@ static void add_what_it_names(hash_state *state, ws_hasher *hasher, const char *
 
     ws_setting *root = is_launch_file ? ws_config_parse(path, text, size, &error) : NULL;
     if (root)
-        add_named_files(state, hasher, root);
+        find_named_files(names, root);
     else
-        add_included_files(state, hasher, path, text);
+        find_included_files(names, text);
     ws_config_free(root);
 }
 
-static void add_folder(hash_state *state, ws_hasher *hasher, const char *folder)
+static char *identify(const struct stat *file)
+{
+    return g_strdup_printf("%ju %ju", (uintmax_t)file->st_dev, (uintmax_t)file->st_ino);
+}
+
+static const known_file *get_to_know(ws_hasher *hasher, const char *path, const struct stat *file)
+{
+    g_autofree char *identity = identify(file);
+    known_file *known = g_hash_table_lookup(hasher, identity);
+
+    if (known)
+        return known;
+
+    g_autoptr(hash_state) state = start_hash();
+    add_bytes_of(state, path);
+    known = g_new(known_file, 1);
+    *known = (known_file){ end_hash(state), g_ptr_array_new_with_free_func(g_free) };
+    if (file->st_size <= MOST_TEXT_BYTES)
+        find_names(known->names, path);
+    g_hash_table_insert(hasher, g_steal_pointer(&identity), known);
+    return known;
+}
+
+static void forget(void *data)
+{
+    known_file *known = data;
+
+    g_free(known->hash);
+    g_ptr_array_unref(known->names);
+    g_free(known);
+}
+
+ws_hasher *ws_hasher_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, forget);
+}
+
+/* Over a file with all that it names, or a folder with all that it holds. */
+typedef struct {
+    hash_state *state;
+    ws_hasher *hasher;
+    GHashTable *visited; /* since files may name each other */
+} walk;
+
+static void visit(const walk *walk, const char *path);
+
+/* A study's results may lie within a folder that it depends on. */
+static void visit_folder(const walk *walk, const char *folder)
 {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, versionsort);
 
     for (int i = 0; i < count; i++) {
         g_autofree char *path = g_build_filename(folder, entries[i]->d_name, NULL);
+        g_autofree char *lock = g_build_filename(path, WS_STUDY_LOCK, NULL);
 
-        if (entries[i]->d_name[0] != '.') {
-            add_text(state, entries[i]->d_name);
-            add_text(state, hash_of(hasher, path));
+        if (entries[i]->d_name[0] != '.' && access(lock, F_OK) != 0) {
+            add_text(walk->state, entries[i]->d_name);
+            visit(walk, path);
         }
         free(entries[i]);
     }
     free(entries);
 }
 
-/* Empty for what is neither a file nor a folder. */
-static const char *hash_of(ws_hasher *hasher, const char *path)
+static void visit(const walk *walk, const char *path)
 {
     struct stat file;
 
-    if (stat(path, &file) != 0 || !(S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)))
-        return "";
-
-    g_autofree char *identity =
-        g_strdup_printf("%ju %ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino);
-    char *hash = g_hash_table_lookup(hasher, identity);
-    if (hash)
-        return hash;
-
-    g_autoptr(hash_state) state = start_hash();
-    /* For files that name each other. */
-    g_hash_table_insert(hasher, g_strdup(identity), g_strdup(""));
+    add_text(walk->state, "");
+    if (stat(path, &file) != 0 || !g_hash_table_add(walk->visited, identify(&file)))
+        return;
     if (S_ISDIR(file.st_mode))
-        add_folder(state, hasher, path);
-    else
-        add_bytes_of(state, path);
-    if (S_ISREG(file.st_mode) && file.st_size <= MOST_TEXT_BYTES)
-        add_what_it_names(state, hasher, path);
-    hash = end_hash(state);
-    g_hash_table_insert(hasher, g_steal_pointer(&identity), hash);
-    return hash;
+        visit_folder(walk, path);
+    if (!S_ISREG(file.st_mode))
+        return;
+
+    const known_file *known = get_to_know(walk->hasher, path, &file);
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    add_text(walk->state, known->hash);
+    for (guint i = 0; i < known->names->len; i++) {
+        g_autofree char *named = ws_path_from(folder, known->names->pdata[i]);
+
+        visit(walk, named);
+    }
 }
 
-ws_hasher *ws_hasher_new(void)
+static void add_path(hash_state *state, ws_hasher *hasher, const char *path)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    visit(&(walk){ state, hasher, visited }, path);
 }
 
 static void add_file(hash_state *state, ws_hasher *hasher, const ws_order *order, const char *name)
 {
     g_autofree char *path = name && *name ? ws_order_path(order, name) : NULL;
 
-    add_text(state, path ? hash_of(hasher, path) : "");
+    add_path(state, hasher, path ? path : "");
 }
 
 /* The library itself, since whoever changes the model does not change the version each time. It
@@ -181,7 +219,7 @@ static bool add_simulator(hash_state *state, ws_hasher *hasher, ws_error *error)
     if (!ws_path(WS_DIR_ADAPTERS, "libwarpscope.so.0", path, error) ||
         (access(path, F_OK) != 0 && !ws_path(WS_DIR_ADAPTERS, "../libwarpscope.so.0", path, error)))
         return false;
-    add_text(state, hash_of(hasher, path));
+    add_path(state, hasher, path);
     return true;
 }
 
@@ -242,11 +280,15 @@ static char *find_argument(const ws_order *order, const char *word, struct stat 
     return equals ? find_argument(order, equals + 1, file) : NULL;
 }
 
-const char *ws_argument_hash(ws_hasher *hasher, const ws_order *order, const char *word)
+char *ws_argument_hash(ws_hasher *hasher, const ws_order *order, const char *word)
 {
     g_autofree char *path = find_argument(order, word, &(struct stat){ 0 });
+    g_autoptr(hash_state) state = start_hash();
 
-    return path ? hash_of(hasher, path) : "";
+    if (!path)
+        return g_strdup("");
+    add_path(state, hasher, path);
+    return end_hash(state);
 }
 
 char *ws_argument_stamp(const ws_order *order, const char *word)

@@ -15,7 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ws_hasher, g_hash_table_unref)
 char *ws_fingerprint(ws_hasher *hasher, const ws_order *order, ws_error *error);
 
 /* The hash of the file that a word of the command names, alone or after '='; empty if it names
- * none. Only a run shows whether that is an input, so these are not part of the fingerprint. */
-const char *ws_argument_hash(ws_hasher *hasher, const ws_order *order, const char *word);
+ * none. Only a run shows whether that is an input, so these are not part of the fingerprint. To be
+ * freed. */
+char *ws_argument_hash(ws_hasher *hasher, const ws_order *order, const char *word);
 /* Text that changes when that file is written, even with what it held. To be freed. */
 char *ws_argument_stamp(const ws_order *order, const char *word);

@@ -79,10 +79,13 @@ ws_result *ws_result_read(const char *folder)
 
 bool ws_result_is_current(const ws_result *result, ws_hasher *hasher, const ws_order *order)
 {
-    for (size_t i = 0; result->arguments && result->arguments[i] && order->command[i]; i++)
-        if (*result->arguments[i] &&
-            strcmp(result->arguments[i], ws_argument_hash(hasher, order, order->command[i])) != 0)
+    for (size_t i = 0; result->arguments && result->arguments[i] && order->command[i]; i++) {
+        g_autofree char *hash =
+            *result->arguments[i] ? ws_argument_hash(hasher, order, order->command[i]) : NULL;
+
+        if (hash && strcmp(hash, result->arguments[i]) != 0)
             return false;
+    }
     for (char **name = order->outputs; !result->exit_status && *name; name++) {
         g_autofree char *path = ws_order_path(order, *name);
 

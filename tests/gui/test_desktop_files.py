@@ -42,12 +42,13 @@ def test_they_validate(share):
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_a_file_manager_opens_both_kinds(share, desktop, build_dir, source_dir, batch, tmp_path,
-                                         name):
+def test_a_file_manager_opens_each_kind(share, desktop, build_dir, source_dir, batch, tmp_path,
+                                        name):
     launch = tmp_path / "a b.launch"
     launch.write_text(f'format = 1; ptx = "{source_dir}/tests/run/kernels.ptx";\n'
                       'launches = ({ kernel = "empty"; grid = 1; block = 32; });\n')
     assert batch("--record", tmp_path / "run.wsr", launch).status == 0
+    (tmp_path / "a.study").write_text('format = 1; title = "a.study"; programs = ("a b.launch");')
     environment = {**desktop.environment, "XDG_DATA_HOME": str(share),
                    "PATH": f"{build_dir}:{os.environ['PATH']}"}
 
@@ -55,7 +56,7 @@ def test_a_file_manager_opens_both_kinds(share, desktop, build_dir, source_dir, 
     with subprocess.Popen(["gio", "open", tmp_path / name], env=environment, cwd="/",
                           stdout=subprocess.PIPE, start_new_session=True) as opener:
         try:
-            wait_for("the window", lambda: desktop.find(f"^{name} — Finished 1 launch"))
+            wait_for("the window", lambda: desktop.find(f"^{name} — (Finished 1 launch|0 of 1 points)"))
         finally:
             os.killpg(opener.pid, signal.SIGTERM)
             opener.communicate()  # the window holds the pipe until it has ended

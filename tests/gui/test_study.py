@@ -42,7 +42,8 @@ def test_a_point_with_no_recording_is_simulated(start, bench):
     bench.run()
     bench.take_started()
     window = start("--threads", 1, bench.folder / "s.study")
-    window.desktop.xdotool("mousemove", *window.find("2", "label").point(), "click", "--repeat", 2, 1)
+    cell = window.find("2", "label")
+    window.desktop.xdotool("mousemove", *cell.point(), "click", "--repeat", 2, 1)
     window.wait_for_title("^a, sm.count=2 — Finished")
     assert bench.started() == ["a2"]
     window.click_on("Back to the Study")

@@ -183,6 +183,18 @@ def test_the_files_of_a_launch_file_are_watched(bench):
         assert "to run: 1" in bench.run().stderr, change
 
 
+def test_sources_that_include_each_other_are_watched(bench):
+    bench.write("a.h", '#include "b.h"')
+    bench.write("b.h", '#include "a.h"')
+    bench.study('programs = ({ command = ["./program", "a"]; files = "a.h"; },\n'
+                '            { command = ["./program", "b"]; files = "b.h"; });')
+    bench.run()
+    bench.edit("b.h", "#", "# ")
+    bench.run()
+    bench.run()
+    assert bench.started() == ["a", "a", "b", "b"]
+
+
 def test_a_program_that_changes_while_it_runs_gives_no_result(bench):
     bench.study('programs = ({ command = ["./program", "a"]; files = "two.launch"; });')
     bench.write("hold-a")

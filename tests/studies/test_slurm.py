@@ -48,7 +48,7 @@ def assert_same_as_here(bench, status=0):
 def test_the_table_is_the_same_and_the_options_reach_slurm(bench, cluster, source_dir):
     manual = (source_dir / "docs/studies.md").read_text(encoding="utf-8").splitlines()
     options = next(line for line in manual if line.startswith("slurm = ")).replace("8G", "300M")
-    words = shlex.split(next(line for line in manual if line.startswith("    warpscope --batch --sl")))
+    words = shlex.split(next(line for line in manual if "warpscope --batch --slurm" in line))
     bench.study(PROGRAMS.replace('"b";', '"$(touch run) \'b";') + SWEEP + options)
     bench.write("fail-a2")
     bench.run("--threads", 2, *words[1:-1], "s.study", status=3)
@@ -57,7 +57,8 @@ def test_the_table_is_the_same_and_the_options_reach_slurm(bench, cluster, sourc
     assert [int(task["ARRAY_TASK_ID"]) for task in tasks] == [*range(ARRAY_LIMIT), 0, 1]
     assert len({task["ARRAY_JOB_ID"] for task in tasks}) == 2
     job = cluster.ask("scontrol", "show", "job", task_of(bench, "b4")).split()
-    assert {"Partition=short", "TimeLimit=00:30:00", "MinMemoryNode=300M", "CPUs/Task=2"} <= set(job)
+    for fact in ("Partition=short", "TimeLimit=00:30:00", "MinMemoryNode=300M", "CPUs/Task=2"):
+        assert fact in job
     assert "--threads=2" in (bench.folder / "options-b4").read_text()
     assert len(list(bench.results.glob("slurm/*.log"))) == len(ALL)
     assert_same_as_here(bench, status=3)
@@ -70,13 +71,14 @@ def test_a_cancelled_task_is_submitted_again_and_a_requeued_one_starts_over(benc
     cancelled, requeued = task_of(bench, "a2"), task_of(bench, "b2")
     cluster.ask("scancel", cancelled)
     cluster.ask("scontrol", "requeue", requeued)
-    wait_for("the task to wait", lambda: "PENDING" in cluster.ask("squeue", "-ho%T", "-j", requeued))
+    wait_for("the requeue", lambda: "PENDING" in cluster.ask("squeue", "-ho%T", "-j", requeued))
     bench.release("b2")
     # Slurm would keep it waiting for two minutes.
     cluster.ask("scontrol", "update", f"JobId={requeued}", "StartTime=now+2")
     assert "the same command runs" in bench.finish(process, 128 + signal.SIGTERM).stderr
     assert bench.statuses() == {**dict.fromkeys(ALL, "0"), "a2": "143"}
-    assert bench.take_started() == sorted([*ALL, "b2"]) and told(bench, "b2")["RESTART_COUNT"] == "1"
+    assert bench.take_started() == sorted([*ALL, "b2"])
+    assert told(bench, "b2")["RESTART_COUNT"] == "1"
     bench.release("a2")
     bench.run(*SLURM)
     assert bench.take_started() == ["a2"]
@@ -98,7 +100,7 @@ def test_the_tasks_outlive_warpscope_and_are_waited_for_again(bench, cluster):
 
 
 def test_a_task_that_is_cancelled_while_it_waits_has_no_result(bench, cluster):
-    process = bench.start("--quiet", "--sweep", "sm.count=1", "--sbatch", "hold", "--jobs", 1, *SLURM)
+    process = bench.start("--quiet", "--sweep=sm.count=1", "--sbatch", "hold", "--jobs=1", *SLURM)
     job = process.stderr.readline().split()[3]
     assert "ArrayTaskThrottle=1" in cluster.ask("scontrol", "show", "job", job)
     cluster.ask("scancel", f"{job}_0")
