@@ -56,7 +56,7 @@ def test_a_file_manager_opens_each_kind(share, desktop, build_dir, source_dir, b
     with subprocess.Popen(["gio", "open", tmp_path / name], env=environment, cwd="/",
                           stdout=subprocess.PIPE, start_new_session=True) as opener:
         try:
-            wait_for("the window", lambda: desktop.find(f"^{name} — (Finished 1 launch|0 of 1 points)"))
+            wait_for("the window", lambda: desktop.find(f"^{name} — (Finished 1 launch|0 of 1)"))
         finally:
             os.killpg(opener.pid, signal.SIGTERM)
             opener.communicate()  # the window holds the pipe until it has ended

@@ -164,7 +164,7 @@ def test_the_manuals_commands_work(bench, source_dir):
     page = (source_dir / "docs/studies.md").read_text(encoding="utf-8")
     shutil.copytree(source_dir / "data/examples", bench.folder, dirs_exist_ok=True)
     assert (bench.folder / "schedulers.study").read_text() in page
-    # The window's command and the cluster's are run where those are at hand.
+    # test_slurm.py runs the cluster's command, and tests/gui opens studies in the window.
     commands = [shlex.split(line)[1:] for line in page.splitlines()
                 if line.startswith("    warpscope --") and "--slurm" not in line]
     said = [bench.run(*words).stderr for words in commands]
