@@ -40,6 +40,7 @@ include src/reference/local.mk
 include data/local.mk
 include tests/local.mk
 include bench/local.mk
+include debian/local.mk
 
 doc_DATA = README.md CITATION.cff
 manualdir = $(docdir)/docs

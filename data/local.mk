@@ -36,3 +36,4 @@ languagesdir = $(pkgdatadir)/languages
 dist_languages_DATA = data/languages/ptx.lang
 
 include data/desktop/local.mk
+EXTRA_DIST += data/bundle

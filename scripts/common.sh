@@ -35,3 +35,14 @@ make_in_build() {
     tool=$(realpath --relative-to="$build" "$root/scripts/quick-libtool")
     make -s --no-print-directory -C "$build" -j"$(nproc)" LIBTOOL="$tool" "$@"
 }
+
+# Unpacks the tarball of `make dist` as the folder $1, which must not exist.
+unpack_tarball() {
+    make_in_build dist >&2
+    mkdir "$1"
+    tar -C "$1" --strip-components=1 -xf "$build/$(release_name).tar.gz"
+}
+
+release_name() {
+    "$build/warpscope" --version | tr ' ' -
+}
