@@ -382,7 +382,9 @@ bool ws_export_form_read(WsExportForm *form, ws_figure_request *figure, ws_error
     if (applies(form, ROW_VIEW))
         figure->view = g_strjoin(":", view->name, chosen ? view->choices[choice].key : NULL, NULL);
     for (int option = 0; option < WS_FIGURE_OPTION_COUNT; option++) {
-        g_autofree char *value = applies(form, rows[option]) ? value_of(form, rows[option]) : NULL;
+        /* The form has no row for an option of a study's views. */
+        g_autofree char *value =
+            rows[option] && applies(form, rows[option]) ? value_of(form, rows[option]) : NULL;
 
         if (value && !ws_figure_request_set(figure, option, value, error))
             return false;

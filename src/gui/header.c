@@ -132,27 +132,37 @@ static void update(GObject *bar)
 }
 
 /* After a choice in a submenu GTK leaves the keyboard in the closed menu, where no key works. */
-static void on_menu_closed(GtkWidget *popover, GtkWidget *button)
+static void take_back_keyboard(void *data)
 {
+    g_autoptr(GtkWidget) button = data;
+    GtkWidget *popover = GTK_WIDGET(gtk_menu_button_get_popover(GTK_MENU_BUTTON(button)));
     WsWindow *window = ws_window_of(button);
     GtkWidget *focus = window ? gtk_window_get_focus(GTK_WINDOW(window)) : NULL;
 
-    if (!focus || !gtk_widget_is_ancestor(focus, popover))
+    if (!focus || gtk_widget_get_mapped(popover) || !gtk_widget_is_ancestor(focus, popover))
         return;
     gtk_widget_grab_focus(button);
     if (ws_window_get_workspace(window))
         ws_workspace_focus(ws_window_get_workspace(window));
 }
 
-static GtkWidget *new_menu_button(void)
+static void check_keyboard(GtkWidget *button)
+{
+    g_idle_add_once(take_back_keyboard, g_object_ref(button));
+}
+
+static GtkWidget *new_menu_button(WsWindow *window)
 {
     g_autoptr(GMenuModel) model = ws_actions_menu();
     GtkWidget *menu = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "open-menu-symbolic",
                                    "menu-model", model, "primary", true, NULL);
 
     ws_describe(menu, _("Main Menu"));
-    g_signal_connect_after(gtk_menu_button_get_popover(GTK_MENU_BUTTON(menu)), "unmap",
-                           G_CALLBACK(on_menu_closed), menu);
+    g_signal_connect_swapped(gtk_menu_button_get_popover(GTK_MENU_BUTTON(menu)), "unmap",
+                             G_CALLBACK(check_keyboard), menu);
+    /* GTK 4.22 puts it back there a frame later. */
+    g_signal_connect_object(window, "notify::focus-widget", G_CALLBACK(check_keyboard), menu,
+                            G_CONNECT_SWAPPED);
     return menu;
 }
 
@@ -186,7 +196,7 @@ GtkWidget *ws_header_new(WsWindow *window)
                              _("Open a Program, Launch File, Study or Recording")));
     adw_header_bar_pack_start(bar, parts->restart);
     adw_header_bar_pack_start(bar, parts->live_controls);
-    adw_header_bar_pack_end(bar, new_menu_button());
+    adw_header_bar_pack_end(bar, new_menu_button(window));
     adw_header_bar_pack_end(bar, parts->session_controls);
     g_object_set_data_full(G_OBJECT(bar), HEADER, parts, g_free);
     g_signal_connect_object(window, "changed", G_CALLBACK(update), bar, G_CONNECT_SWAPPED);

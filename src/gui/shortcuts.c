@@ -97,8 +97,7 @@ static column new_column(void)
 void ws_show_shortcuts(GtkWindow *parent)
 {
     column left = new_column(), right = new_column();
-    GtkWidget *columns =
-        ws_box(GTK_ORIENTATION_HORIZONTAL, 36, GTK_WIDGET(left.grid), right.grid, NULL);
+    GtkWidget *columns = ws_columns(36, GTK_WIDGET(left.grid), GTK_WIDGET(right.grid));
     GtkWidget *scrolled = ws_scrolled(columns);
 
     for (ws_action_group group = 0; group < WS_ACTION_GROUP_COUNT; group++)

@@ -104,9 +104,8 @@ static GtkWidget *new_greeting(void)
 
 GtkWidget *ws_start_page_new(const ws_options *options)
 {
-    GtkWidget *content = ws_box(
-        GTK_ORIENTATION_VERTICAL, 18, new_greeting(),
-        ws_box(GTK_ORIENTATION_HORIZONTAL, 28, new_examples(), new_side(options), NULL), NULL);
+    GtkWidget *content = ws_box(GTK_ORIENTATION_VERTICAL, 18, new_greeting(),
+                                ws_columns(28, new_examples(), new_side(options)), NULL);
     GtkWidget *clamp = g_object_new(ADW_TYPE_CLAMP, "maximum-size", MOST_WIDTH,
                                     "tightening-threshold", MOST_WIDTH, "child", content, NULL);
 

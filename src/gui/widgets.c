@@ -93,6 +93,15 @@ GtkWidget *ws_box(GtkOrientation orientation, int spacing, ...)
     return box;
 }
 
+GtkWidget *ws_columns(int spacing, GtkWidget *left, GtkWidget *right)
+{
+    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", spacing, NULL);
+
+    gtk_grid_attach(grid, left, 0, 0, 1, 1);
+    gtk_grid_attach(grid, right, 1, 0, 1, 1);
+    return GTK_WIDGET(grid);
+}
+
 GtkWidget *ws_titled(const char *title, GtkWidget *button, GtkWidget *content)
 {
     GtkWidget *label = ws_label_new(title, "heading");

@@ -24,6 +24,8 @@ GtkWidget *ws_scrolled(GtkWidget *child);
 void ws_set_margins(GtkWidget *widget, int horizontal, int vertical);
 /* A box of the widgets that follow, up to a null. */
 GtkWidget *ws_box(GtkOrientation orientation, int spacing, ...) G_GNUC_NULL_TERMINATED;
+/* For two sides whose text wraps, which a box of GTK 4.22 measures wrongly. */
+GtkWidget *ws_columns(int spacing, GtkWidget *left, GtkWidget *right);
 /* A heading over `content`, with a flat `button` at its end unless that is null. */
 GtkWidget *ws_titled(const char *title, GtkWidget *button, GtkWidget *content);
 /* `main` takes what room the end child, which is set later, leaves. */

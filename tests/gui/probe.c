@@ -84,6 +84,9 @@ static void put_widget(GString *out, GtkWidget *widget, unsigned depth)
     g_autofree char *description = accessible_text(widget, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION);
     g_autofree char *text = text_of(widget);
 
+    /* Later versions of GTK name a button by a relation to its label. */
+    if (!name && GTK_IS_BUTTON(widget))
+        name = g_strdup(gtk_button_get_label(GTK_BUTTON(widget)));
     g_string_append_printf(out, "%u%c", depth, '\0');
     put(out, G_OBJECT_TYPE_NAME(widget));
     put(out, g_enum_get_value(roles, role)->value_nick);
