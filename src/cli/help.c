@@ -33,8 +33,8 @@ void ws_print_help(void)
     size_t general = ws_request_option_count - WS_FIGURE_OPTION_COUNT;
 
     fputs(_("Usage: warpscope [OPTION...] [TARGET [ARGUMENT...]]\n"
-            "Runs CUDA programs on a simulated GPU, cycle by cycle.\n\n"
-            "TARGET is a CUDA program, a script that starts some, a launch file (*.launch),\n"
+            "Runs CUDA and OpenCL programs on a simulated GPU, cycle by cycle.\n\n"
+            "TARGET is such a program, a script that starts some, a launch file (*.launch),\n"
             "a study (*.study) or a recording (*.wsr). Options end at TARGET or '--'.\n"
             "Without --batch the window opens; with no TARGET it offers the examples.\n"),
           stdout);

@@ -8,6 +8,7 @@ function print_words(words, count,    i) {
 # placement[:sm|start] stands for placement, placement:sm and placement:start.
 function print_views(    i, j, count, parts) {
     for (i = 1; i <= views; i++) {
+        sub(/ .*/, "", view[i])
         count = split(view[i], parts, /\[:|\||\]/)
         for (j = 2; j <= count; j++)
             parts[j] = parts[1] ":" parts[j]

@@ -38,7 +38,7 @@ NR == FNR {
     else if ($0 == "Views:" || $0 == "Examples:")
         list = $0
     else if (list == "Views:")
-        view[++views] = $1
+        view[++views] = substr($0, 3)
     else if (list == "Examples:")
         example[++examples] = substr($0, 3)
     else if (/^  --/)

@@ -103,15 +103,6 @@ def test_without_a_window_batch_is_suggested(warpscope, two):
     assert answer.returncode == 121 and "add --batch" in answer.stderr
 
 
-def test_the_manual_has_every_option(warpscope, source_dir):
-    answer = ask(warpscope, "--help")
-    options = re.findall(r"^  (--[a-z-]+)", answer.stdout, re.MULTILINE)
-    page = (source_dir / "docs/command-line.md").read_text(encoding="utf-8")
-    assert answer.returncode == 0 and "--sweep" in options
-    first_cells = re.findall(r"^\| (`--.*?) \|", page, re.MULTILINE)
-    assert sorted(options) == sorted(re.findall(r"`(--[a-z-]+)", " ".join(first_cells)))
-
-
 def test_version(warpscope, batch, two):
     assert ask(warpscope, "--version").stdout == f"warpscope {batch(two).stats['version']}\n"
 

@@ -6,6 +6,7 @@ enters the system that has it. That system must see pytest's temporary folder.
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -49,6 +50,12 @@ def test_launch_file_and_figure(run, tmp_path):
     assert "DejaVuSans" in subprocess.check_output(["pdffonts", tmp_path / "p.pdf"], text=True)
 
 
+def test_sweep(run, tmp_path):
+    run(WARPSCOPE, "--batch", "--sweep", "sm.count=66,132", "--stats", "s.csv",
+        EXAMPLES / "tail.launch")
+    assert len((tmp_path / "s.csv").read_text().splitlines()) == 1 + 2 * 2
+
+
 @pytest.mark.parametrize("source", [pytest.param("work-groups.cl", id="opencl"),
                                     pytest.param("tail.cu", id="cuda")])
 def test_compiling_a_kernel(run, tmp_path, source):
@@ -65,13 +72,23 @@ def test_the_manual(run):
     assert "warpscope.1" in run("ls", PREFIX / "share/man/man1")
 
 
-def test_pkg_config(run, tmp_path):
+def flags_of(run, package):
+    return shlex.split(run(f"PKG_CONFIG_PATH={PREFIX}/lib/pkgconfig", "pkg-config", "--cflags",
+                           "--libs", package))
+
+
+def test_pkg_config_links_the_library(run, tmp_path):
     (tmp_path / "user.c").write_text(
         "#include <warpscope.h>\nint main(void) { return !warpscope_default_device; }\n")
-    flags = run(f"PKG_CONFIG_PATH={PREFIX}/lib/pkgconfig", "pkg-config", "--cflags", "--libs",
-                "warpscope").split()
-    run("gcc", "user.c", *flags, f"-Wl,-rpath,{PREFIX}/lib")
+    run("gcc", "user.c", *flags_of(run, "warpscope"), f"-Wl,-rpath,{PREFIX}/lib")
     run("./a.out")
+
+
+def test_pkg_config_builds_a_plugin(run):
+    run("gcc", "-shared", "-fPIC", *flags_of(run, "warpscope-plugin"),
+        PREFIX / "share/warpscope/plugins/laggard_first.c", "-o", "mine.so")
+    assert "plugins.laggard_first." in run(WARPSCOPE, "--plugin", "mine.so", "--list-settings")
+    run(WARPSCOPE, "--batch", "--plugin", "mine.so", EXAMPLES / "tail.launch")
 
 
 def test_window(command, tmp_path):

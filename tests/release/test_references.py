@@ -37,15 +37,26 @@ def test_the_page_has_every_option(made, options):
     assert [pair for pair in options if "| %s | %s |\n" % pair not in page] == []
 
 
+def test_the_command_line_page_names_only_options_that_exist(source_dir, options):
+    named = re.findall(r"`(--[a-z-]+)[` ]", (source_dir / "docs/command-line.md").read_text())
+    assert set(named) - {usage.split()[0] for usage, _ in options} == {"--name"}
+
+
 def test_the_man_page_has_all_of_the_help(made, options, help_text):
     page = made / "warpscope.1"
     subprocess.run(["mandoc", "-Tlint", "-Wwarning", page], check=True)
     shown = subprocess.check_output(["mandoc", "-Tascii", "-Owidth=1000", page], text=True)
     shown = " ".join(re.sub(".\b", "", shown).split())
     assert [pair for pair in options if " ".join(pair) not in shown] == []
-    rest = [line.strip() for line in help_text.splitlines()[1:]
+    rest = [" ".join(line.split()) for line in help_text.splitlines()[1:]
             if not line.startswith("  --") and not line.endswith((":", ","))]
     assert [line for line in rest if line not in shown] == []
+
+
+def test_the_version_is_the_same_everywhere(warpscope, source_dir):
+    version = subprocess.check_output([warpscope, "--version"], text=True).split()[1]
+    assert f"\nversion: {version}\n" in (source_dir / "CITATION.cff").read_text()
+    assert (source_dir / "debian/changelog").read_text().startswith(f"warpscope ({version}) ")
 
 
 @pytest.fixture
@@ -83,6 +94,7 @@ def complete(made, warpscope, tmp_path):
     ("--sweep=sm.cou", "--sweep=sm.count="),
     ("--figure occ", "occupancy="),
     ("--figure placement:ba", "placement:balance="),
+    ("--figure bar", "bars="),
     ("--figure chip=fi", "chip=file"),
     ("--keep f", "folder/"),
     ("--baseline my", "my run.wsr"),
