@@ -28,12 +28,14 @@ dist_symbolic_icons_DATA = data/desktop/warpscope-symbolic.svg
 own_iconsdir = $(pkgdatadir)/desktop
 own_icons_DATA = $(dist_icons_DATA) $(dist_symbolic_icons_DATA)
 
-if DESKTOP_CACHES
 # A file manager reads these caches. With DESTDIR they are the package manager's to write.
 update_desktop_caches = test -n '$(DESTDIR)' || \
 	{ update-mime-database '$(datadir)/mime' && update-desktop-database '$(applicationsdir)'; }
-install-data-hook uninstall-hook:
+.PHONY: update-desktop-caches
+update-desktop-caches:
 	-$(update_desktop_caches)
+if DESKTOP_CACHES
+install-data-hook uninstall-hook: update-desktop-caches
 endif
 endif
 AM_DISTCHECK_CONFIGURE_FLAGS = --disable-desktop-caches

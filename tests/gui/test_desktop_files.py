@@ -27,7 +27,7 @@ def share(build_dir, tmp_path_factory):
     output("make", "-C", build_dir, f"datadir={folder}",
            *(f"install-{name}DATA" if "icons" not in name else f"install-dist_{name}DATA"
              for name in INSTALLED), env={"PATH": os.environ["PATH"]})
-    output("make", "-C", build_dir, f"datadir={folder}", "install-data-hook",
+    output("make", "-C", build_dir, f"datadir={folder}", "update-desktop-caches",
            env={"PATH": os.environ["PATH"]})
     return folder
 

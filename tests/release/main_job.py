@@ -95,7 +95,7 @@ def test_window(command, tmp_path):
     """The file chooser is opened too, since it needs the most of GTK's own files."""
     with open_desktop(tmp_path) as desktop, subprocess.Popen(
             command(f"DISPLAY={desktop.environment['DISPLAY']}", "GTK_A11Y=none",
-                    "DBUS_SESSION_BUS_ADDRESS=disabled:",
+                    "DBUS_SESSION_BUS_ADDRESS=disabled:", "GSETTINGS_BACKEND=memory",
                     f"XDG_STATE_HOME={tmp_path}/state", WARPSCOPE, EXAMPLES / "tail.launch"),
             stderr=subprocess.PIPE, encoding="utf-8") as process:
 
