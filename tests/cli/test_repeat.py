@@ -19,7 +19,7 @@ SAME = "came out the same"
 @pytest.fixture
 def folder(two, tmp_path):
     for name in ("two.launch", "kernels.ptx"):
-        shutil.copy(two.with_name(name), tmp_path)
+        shutil.copyfile(two.with_name(name), tmp_path / name)
     return tmp_path
 
 

@@ -41,7 +41,7 @@ class Bench(contextlib.ExitStack):
         self.table = self.results / "table.csv"
         self.environment = {**os.environ, "LC_ALL": "C.UTF-8", "TMPDIR": str(folder.parent)}
         folder.mkdir()
-        shutil.copy(source_dir / "tests/run/kernels.ptx", folder)
+        shutil.copyfile(source_dir / "tests/run/kernels.ptx", folder / "kernels.ptx")
         launches = (source_dir / "tests/run/two.launch").read_text()
         self.write("two.launch", launches.replace("200", "20"))
         self.write("program", PROGRAM % shlex.quote(str(warpscope.parent / "warpscope-launch")))

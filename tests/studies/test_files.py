@@ -162,7 +162,8 @@ def test_the_usual_figures_follow_the_study(bench):
 
 def test_the_manuals_commands_work(bench, source_dir):
     page = (source_dir / "docs/studies.md").read_text(encoding="utf-8")
-    shutil.copytree(source_dir / "data/examples", bench.folder, dirs_exist_ok=True)
+    for file in (source_dir / "data/examples").glob("*.*"):
+        shutil.copyfile(file, bench.folder / file.name)
     assert (bench.folder / "schedulers.study").read_text() in page
     # test_slurm.py runs the cluster's command, and tests/gui opens studies in the window.
     commands = [shlex.split(line)[1:] for line in page.splitlines()
