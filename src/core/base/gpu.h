@@ -45,6 +45,10 @@ enum {
         N_("Latency that a predicate has besides when it guards an instruction")) \
     INT(sm_forward_latency, "sm.forward_latency", 0, 100, "cycles", \
         N_("Latency that an arithmetic result has besides when another unit reads it")) \
+    REAL(sm_slow_division, "sm.slow_division", 0, 100, "", \
+         N_("A division whose result is zero or not normal adds this many times its instructions")) \
+    REAL(sm_slow_root, "sm.slow_root", 0, 100, "", \
+         N_("The same for a square root, and for a reciprocal in single precision")) \
     INT(sm_barrier_latency, "sm.barrier_latency", 1, 1000, "cycles", \
         N_("From the last arrival at a barrier to the first release")) \
     INT(sm_barrier_interval, "sm.barrier_interval", 0, 100, "cycles", \

@@ -33,6 +33,8 @@ static const struct {
     { "sm.rejoin_latency", "0" },
     { "sm.guard_latency", "0" },
     { "sm.forward_latency", "0" },
+    { "sm.slow_division", "0" },
+    { "sm.slow_root", "0" },
     { "sm.memory_slots", "1" },
     { "sm.memory_interval", "1" },
     { "shared.headroom", "1" },

@@ -49,6 +49,21 @@ ws_due ws_issue_control(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint
     return ws_due_at(now + (is_branch ? sm->gpu->sm_untaken_latency : 1), WS_STATE_BRANCH);
 }
 
+/* The operands are gone by now, but those that take it give results that are not normal. */
+void ws_take_slow_path(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint32_t lanes)
+{
+    ws_exec exec = ws_exec_of(sm->core, &sm->core->warps[slot]);
+    const ws_op *op = timed->op;
+    const uint32_t *tops = ws_row(&exec, op->dst[op->dst_count - 1]);
+    uint32_t exponent = op->dst_count == 2 ? 0x7ff00000 : 0x7f800000, slow = 0;
+
+    for (unsigned lane = 0; lane < WS_WARP_SIZE; lane++)
+        slow |= (uint32_t)(!(tops[lane] & exponent) | !(~tops[lane] & exponent)) << lane;
+    if (slow & lanes)
+        ws_add_detour(&sm->warps[slot], timed, timed->slow_fillers,
+                      __builtin_popcount(slow & lanes));
+}
+
 static bool older_copies_done(const ws_timed_warp *warp)
 {
     for (uint64_t age = warp->groups_allowed + UINT64_C(1); age < WS_ASYNC_GROUPS; age++)

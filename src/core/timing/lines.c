@@ -69,7 +69,7 @@ static void describe_ops(ws_lines *lines, const ws_grid *grid, const ws_timed_pr
             .shared_row = row,
             .barrier_row = is_barrier || barrier == NO_PC ? row : lines->ops[barrier].row,
             .instructions = step->instructions,
-            .interval = timed->action == WS_ACTION_COMPUTE ? timed->interval : 0,
+            .interval = timed->action <= WS_ACTION_ROUTINE ? timed->interval : 0,
             .unit = timed->port,
             .is_branch = step->kind == WS_KIND_BRANCH || step->kind == WS_KIND_TABLE_BRANCH,
             .has_executions = step->op.ptx_count,
@@ -166,13 +166,14 @@ static void move_state(ws_line_stats *from, ws_line_row *to, ws_warp_state state
     from->state_cycles[state] = 0;
 }
 
-/* SMs count an instruction at the last of its operations, and its lanes only once. */
+/* SMs count an instruction at the last of its operations, and its lanes only once. They
+ * count no branches, and keep the lanes of detours there. */
 static void add_to_rows(ws_lines *lines, uint32_t pc, ws_line_stats counts)
 {
     const counted_op *op = &lines->ops[pc];
 
-    counts.warp_instructions = counts.executions * op->instructions;
-    counts.thread_instructions *= op->instructions;
+    counts.warp_instructions += counts.executions * op->instructions;
+    counts.thread_instructions = counts.thread_instructions * op->instructions + counts.branches;
     counts.branches = op->is_branch ? counts.executions : 0;
     move_state(&counts, &lines->rows[op->memory_row], WS_STATE_MEMORY);
     move_state(&counts, &lines->rows[op->shared_row], WS_STATE_SHARED);

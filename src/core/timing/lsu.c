@@ -5,7 +5,7 @@
 enum { CONSTANT_LINE_BYTES = 64, CONSTANT_BLOCK_BYTES = 1024 };
 
 /* A swap reads, compares and writes, which holds the banks for this many eighths of a cycle. */
-enum { SWAP_EIGHTHS = 19 };
+enum { SWAP_EIGHTHS = 19, SWAP_INSTRUCTIONS = 5 /* of a round */ };
 
 /* Counts for the launch and for the instruction's line. */
 #define COUNT(warp, op, key, amount) \
@@ -89,8 +89,9 @@ static ws_due read_constants(ws_sm *sm, ws_stats *stats, const ws_footprint *foo
 
 /* An atomic that the banks cannot do is a loop, in each round of which the lanes that are left read
  * their words and one lane of each bank swaps. Warps that are after one word undo each other's
- * rounds, and so take turns. Gives the cycle in which it ends. */
-static uint64_t loop_of_swaps(ws_sm *sm, const ws_timed_warp *warp, uint64_t now)
+ * rounds, and so take turns. The instructions of the later rounds are issued at the end; this
+ * gives the cycle of the first of them. */
+static uint64_t loop_of_swaps(ws_sm *sm, ws_timed_warp *warp, const ws_timed_op *op, uint64_t now)
 {
     const ws_footprint *footprint = &sm->core->footprint;
     uint64_t rounds = footprint->wavefronts, words = footprint->bank_words;
@@ -100,11 +101,17 @@ static uint64_t loop_of_swaps(ws_sm *sm, const ws_timed_warp *warp, uint64_t now
 
     sm->swapped_word = footprint->first_word;
     sm->swapped_until = ws_max(turn, now) + (words == 1 && rounds > 1 ? rounds * swap : 0);
-    return ws_max(sm->swapped_until, start + ws_max(cycles, rounds * 2 * swap));
+
+    uint64_t end = ws_max(sm->swapped_until, start + ws_max(cycles, rounds * 2 * swap));
+    uint32_t later = (rounds - 1) * SWAP_INSTRUCTIONS;
+
+    /* Half of the lanes are left in a round, on average. */
+    ws_add_detour(warp, op, later, ws_div_up(sm->core->warps[warp - sm->warps].active_count, 2));
+    return ws_max(end - ws_min(later, end), now + 1);
 }
 
 /* A loop of swaps raises `*onward`, the cycle at which the warp may go on. */
-static ws_due pass_banks(ws_sm *sm, const ws_timed_warp *warp, const ws_timed_op *op, uint64_t now,
+static ws_due pass_banks(ws_sm *sm, ws_timed_warp *warp, const ws_timed_op *op, uint64_t now,
                          ws_due *onward)
 {
     const ws_footprint *footprint = &sm->core->footprint;
@@ -117,7 +124,7 @@ static ws_due pass_banks(ws_sm *sm, const ws_timed_warp *warp, const ws_timed_op
     COUNT(warp, op, shared_wavefronts, wavefronts);
     COUNT(warp, op, shared_bank_conflicts, wavefronts - footprint->least_wavefronts);
     if (WS_UNLIKELY(op->op->swaps))
-        return *onward = ws_due_at(loop_of_swaps(sm, warp, now), WS_STATE_SHARED);
+        return *onward = ws_due_at(loop_of_swaps(sm, warp, op, now), WS_STATE_SHARED);
     return ws_due_at(occupy_lsu(sm, warp, now, wavefronts) + gpu->shared_latency +
                          (wavefronts - 1) * gpu->shared_conflict_latency +
                          (is_atomic ? gpu->shared_atomic_latency : 0),

@@ -325,7 +325,9 @@ WS_INLINE ws_due take_unit(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint
 {
     ws_timed_warp *warp = &sm->warps[slot];
 
-    if (WS_LIKELY(op->action == WS_ACTION_COMPUTE)) {
+    if (WS_LIKELY(op->action <= WS_ACTION_ROUTINE)) {
+        if (WS_UNLIKELY(op->action == WS_ACTION_ROUTINE))
+            ws_take_slow_path(sm, slot, op, lanes);
         ws_port_close(&sm->subcores[warp->subcore].units[op->port], now + 1, now + op->interval);
         ws_write_results(warp, op, ws_due_at(now + op->latency, WS_STATE_DEPENDENCY));
         add_operations(ws_stats_of(warp), op, lanes);
@@ -360,7 +362,7 @@ WS_INLINE void issue(ws_sm *sm, unsigned slot, uint64_t now)
 
         for (; step->op.joins_next; step++)
             ws_warp_step(&exec, step);
-        if (op->action != WS_ACTION_COMPUTE)
+        if (op->action > WS_ACTION_ROUTINE)
             ws_footprint_clear(&core->footprint);
 
         uint32_t lanes = ws_guarded(&exec, &step->op, exec.warp->active);
@@ -376,7 +378,7 @@ WS_INLINE void issue(ws_sm *sm, unsigned slot, uint64_t now)
             line->divergent_branches++;
             earliest += ws_due_at(sm->gpu->sm_split_latency, 0);
         }
-        warp->fillers = op->fillers;
+        warp->fillers += op->fillers;
         if ((flow != WS_FLOW_NEXT || core->attention) && !follow(sm, slot, flow, now, &earliest))
             return;
     }

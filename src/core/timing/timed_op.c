@@ -80,6 +80,13 @@ static void price_compute(const ws_gpu *gpu, ws_timed_op *timed)
     timed->latency = cost.latency + cost.interval * (op->repeat - 1);
     if (cost.instructions > MOST_PIPELINED)
         timed->gap = ws_max(cost.latency / cost.instructions, 1);
+    if (ws_cost_has_slow_path(op->cost)) {
+        bool divides = op->cost == WS_COST_F32_DIV || op->cost == WS_COST_F64_DIV;
+
+        timed->action = WS_ACTION_ROUTINE;
+        timed->slow_fillers =
+            (uint32_t)(cost.instructions * (divides ? gpu->sm_slow_division : gpu->sm_slow_root));
+    }
 }
 
 static ws_action memory_action(ws_opcode opcode)

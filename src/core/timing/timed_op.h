@@ -15,6 +15,7 @@ enum {
 
 typedef enum {
     WS_ACTION_COMPUTE,
+    WS_ACTION_ROUTINE, /* arithmetic that has a slow path */
     WS_ACTION_SHUFFLE,
     WS_ACTION_LOAD,
     WS_ACTION_STORE,
@@ -35,6 +36,7 @@ typedef struct {
     uint16_t wait_count, write_count;
     uint32_t latency, interval; /* the latency of an access is what it adds to that of L1 */
     uint32_t fillers;           /* further machine instructions, which only take issue slots */
+    uint32_t slow_fillers;      /* those of its slow path, if it has one */
     uint32_t gap;               /* cycles from one of them to the next */
     uint32_t fetch_line;
     uint16_t operations, operations_offset; /* of a lane, and their counter's place in ws_stats */

@@ -64,6 +64,17 @@ WS_INLINE void ws_add_interval(const ws_sm *sm, const ws_timed_warp *warp, uint6
     ws_add_state(state_cycles, line, WS_STATE_NOT_SELECTED, cycle - warp->wake - busy);
 }
 
+/* For instructions that the values of `lanes` make the machine issue besides. */
+static inline void ws_add_detour(ws_timed_warp *warp, const ws_timed_op *op, uint32_t instructions,
+                                 uint64_t lanes)
+{
+    warp->fillers += instructions;
+    ws_stats_of(warp)->warp_instructions += instructions;
+    ws_stats_of(warp)->thread_instructions += instructions * lanes;
+    ws_line_of(warp, op)->warp_instructions += instructions;
+    ws_line_of(warp, op)->branches += instructions * lanes;
+}
+
 /* Closes the interval of a warp that is neither ready nor asleep. */
 static inline void ws_close_wait(ws_timed_warp *warp, uint64_t cycle)
 {
@@ -98,6 +109,7 @@ WS_INLINE void ws_sleep(ws_sm *sm, unsigned slot, ws_due due, unsigned port)
 
 /* What an instruction does beyond taking its unit, in lsu.c and control.c. Each gives the earliest
  * that the warp may go on. */
+void ws_take_slow_path(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint32_t lanes);
 ws_due ws_issue_shuffle(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t now);
 ws_due ws_issue_memory(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t now);
 ws_due ws_issue_control(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint32_t lanes,
