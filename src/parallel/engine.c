@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/exec/cluster.h"
 #include "core/exec/diagnosis.h"
 #include "core/exec/service.h"
 #include "parallel/engine_state.h"
@@ -74,7 +75,7 @@ void ws_engine_free(ws_engine *engine)
         free(run->grid);
     }
     for (uint32_t i = 0; engine->cores && i < engine->gpu->sm_count; i++)
-        ws_log_destroy(&engine->cores[i].log);
+        ws_core_destroy(&engine->cores[i]);
     ws_pages_free(&engine->pages);
     free(engine);
 }
@@ -233,6 +234,16 @@ static bool serve_calls(ws_engine *engine)
     return has_news;
 }
 
+static void join_clusters(ws_engine *engine)
+{
+    for (uint32_t i = 0; i < engine->busy_count; i++)
+        if (engine->cores[engine->busy[i]].outbox.count)
+            ws_cluster_deliver(engine->cores, engine->busy[i]);
+    for (uint32_t i = 0; i < engine->busy_count; i++)
+        if (engine->cores[engine->busy[i]].clustered)
+            ws_cluster_settle(engine->cores, engine->busy[i]);
+}
+
 static bool check_for_faults(ws_engine *engine, ws_error *error)
 {
     const ws_core *first = NULL;
@@ -319,6 +330,7 @@ static ws_outcome run_windows(ws_engine *engine, uint64_t until, const ws_observ
         bool goes_on = run_sms(engine, observer);
 
         run_memory_phase(engine);
+        join_clusters(engine);
 
         bool has_news = serve_calls(engine);
         bool ended = close_window(engine, observer, &progressed);

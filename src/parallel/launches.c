@@ -24,6 +24,7 @@ static void set_up_cores(ws_engine *engine)
     for (ws_core *core = engine->cores; core < engine->cores + engine->gpu->sm_count; core++) {
         core->timed = !engine->functional;
         core->line_watcher = NULL;
+        core->released = core->signalled = 0;
         if (ws_engine_is_untimed(engine))
             core->cycle = engine->cycle;
         else if (core->timed)
@@ -93,8 +94,8 @@ void ws_share_out_ctas(ws_engine *engine)
         const ws_grid *grid = engine->running[i];
         uint64_t *next = &engine->runs[grid->id].next_cta;
 
-        for (uint32_t sm = 0; sm < sms && *next < grid->cta_count; sm++)
-            ws_functional_share(&engine->cores[sm], grid, sms - sm, next, &engine->batches[sm]);
+        if (*next < grid->cta_count)
+            ws_functional_share(engine->cores, grid, next, engine->batches);
         if (*next < grid->cta_count)
             break;
     }

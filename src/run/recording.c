@@ -52,6 +52,7 @@ const ws_term ws_cause_terms[] = {
     [WS_CAUSE_DEADLOCK] = { .key = "deadlock" },
     [WS_CAUSE_LIMIT] = { .key = "limit" },
     [WS_CAUSE_STOPPED] = { .key = "stopped" },
+    [WS_CAUSE_BAD_CLUSTER] = { .key = "bad_cluster" },
 };
 
 ws_recording *ws_recording_new(const ws_gpu *gpu, char *const *command)

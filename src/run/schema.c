@@ -125,7 +125,9 @@ const ws_table ws_sample_table = {
 };
 
 #define ROW ws_sm_sample
-#define STATE(NAME, key, ...) NAMED(key, UNSIGNED, state_cycles[WS_STATE_##NAME]),
+#define STATE(NAME, key, ...) \
+    { COLUMN(key, UNSIGNED, state_cycles[WS_STATE_##NAME]), \
+      .is_optional = WS_STATE_##NAME > WS_STATE_FETCH },
 static const ws_column sm_columns[] = { FIELD(SLOTS, slots),
                                         FIELD(UNSIGNED, active_cycles),
                                         FIELD(UNSIGNED, shared_wavefronts),

@@ -17,6 +17,7 @@ static const shade state_shades[] = {
     [WS_STATE_MEMORY_QUEUE] = { 0x4a, 0 },  [WS_STATE_MSHR] = { 0x30, RISING },
     [WS_STATE_BARRIER] = { 0x70, FALLING }, [WS_STATE_FENCE] = { 0x30, RISING | FALLING },
     [WS_STATE_BRANCH] = { 0xbe, UPRIGHT },  [WS_STATE_FETCH] = { 0xff, UPRIGHT },
+    [WS_STATE_MBARRIER] = { 0xff, FALLING }, [WS_STATE_TENSOR] = { 0x70, UPRIGHT },
 };
 _Static_assert(WS_COUNT(state_shades) == WS_STATE_COUNT, "each warp state needs a shade");
 

@@ -72,6 +72,8 @@ ws_color ws_state_color(ws_warp_state state)
         [WS_STATE_FENCE] = 0x84407a,
         [WS_STATE_BRANCH] = 0x6e6e6e,
         [WS_STATE_FETCH] = 0xababab,
+        [WS_STATE_MBARRIER] = 0xecc9de,
+        [WS_STATE_TENSOR] = 0x1b3a73,
     };
     _Static_assert(WS_COUNT(colors) == WS_STATE_COUNT, "each warp state needs a colour");
 

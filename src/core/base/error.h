@@ -19,6 +19,7 @@ typedef enum {
     WS_CAUSE_DEADLOCK,
     WS_CAUSE_LIMIT,   /* --max-cycles */
     WS_CAUSE_STOPPED, /* the user ended the run */
+    WS_CAUSE_BAD_CLUSTER,
 } ws_cause;
 
 enum {

@@ -7,6 +7,7 @@
 
 enum {
     WS_GPU_TEXT_BYTES = 64,
+    WS_MAX_SMS = 4096,
     WS_MAX_MERGED_STORES = 32,
     WS_MAX_MEMORY_SLOTS = 128,
     WS_MAX_PSEUDO_CHANNELS = 8
@@ -21,7 +22,7 @@ enum {
     INT(capability, "compute_capability", 50, 129, "", N_("Compute capability, as in sm_90")) \
     REAL(clock_mhz, "clock_mhz", 1, 100000, "MHz", N_("SM clock")) \
     INT(gpc_count, "gpc.count", 1, 256, "", N_("GPCs; the first half are near the first L2 half")) \
-    INT(sm_count, "sm.count", 1, 4096, "", N_("SMs")) \
+    INT(sm_count, "sm.count", 1, WS_MAX_SMS, "", N_("SMs")) \
     INT(sm_subcores, "sm.subcores", 1, 8, "", N_("Sub-cores of an SM, each issuing once a cycle")) \
     INT(sm_max_warps, "sm.max_warps", 1, WS_MAX_SM_WARPS, "", N_("Resident warps of an SM")) \
     INT(sm_max_ctas, "sm.max_ctas", 1, WS_MAX_SM_WARPS, "", N_("Resident CTAs of an SM")) \
@@ -90,6 +91,26 @@ enum {
         N_("Lanes that an SM filters in a cycle, for 2-D texels of up to 4 bytes")) \
     INT(texture_fetches, "texture.fetches_per_cycle", 1, 32, "", \
         N_("The same at integer coordinates, or in a surface")) \
+    INT(wgmma_interval, "wgmma.interval", 1, 1000, "cycles", \
+        N_("Time of a sub-core's tensor core for each 8 columns of a product")) \
+    INT(wgmma_latency, "wgmma.latency", 1, 10000, "cycles", \
+        N_("From the end of that time to the end of a wait for the product")) \
+    INT(wgmma_queue, "wgmma.queue", 0, 100000, "cycles", \
+        N_("Work that may wait in front of a tensor core")) \
+    REAL(copy_bytes, "copy.bytes", 1, 4096, "bytes/cycle", N_("Rate of an SM's copy engine")) \
+    INT(copy_interval, "copy.interval", 1, 10000, "cycles", \
+        N_("Least time that it spends on a bulk copy")) \
+    INT(copy_latency, "copy.latency", 1, 10000, "cycles", \
+        N_("Latency that a bulk copy has beyond that of a load")) \
+    INT(copy_requests, "copy.requests", 1, 8192, "", N_("Lines that it has in flight")) \
+    INT(mbarrier_patience, "mbarrier.patience", 0, 1000000, "cycles", \
+        N_("Longest time for which a try_wait suspends its warp")) \
+    INT(cluster_latency, "cluster.latency", 1, 10000, "cycles", \
+        N_("Load from the shared memory of another CTA")) \
+    REAL(cluster_bytes, "cluster.bytes", 1, 4096, "bytes/cycle", \
+         N_("An SM's accesses to such memory")) \
+    INT(cluster_barrier_latency, "cluster.barrier_latency", 1, 10000, "cycles", \
+        N_("From the last arrival at a cluster's barrier to its release")) \
     INT(constant_kib, "constant.size_kib", 1, 1024, "KiB", N_("Constant cache of an SM")) \
     INT(constant_latency, "constant.latency", 1, 1000, "cycles", N_("Load that hits")) \
     INT(constant_miss_latency, "constant.miss_latency", 1, 10000, "cycles", \
@@ -231,10 +252,12 @@ static inline size_t ws_gpu_stat_count(const ws_gpu *gpu)
 
 ws_stat_info ws_gpu_stat(const ws_gpu *gpu, size_t index);
 
-/* SMs are numbered GPC by GPC, and GPCs differ in size by at most one. */
+/* SMs are numbered GPC by GPC. They are shared out as evenly as can be, in pairs if they pair up. */
 static inline uint32_t ws_gpu_gpc_of(const ws_gpu *gpu, uint32_t sm)
 {
-    return sm * (uint32_t)ws_min(gpu->gpc_count, gpu->sm_count) / gpu->sm_count;
+    uint32_t step = gpu->sm_count % 2 || gpu->sm_count < 2 * gpu->gpc_count ? 1 : 2;
+
+    return (sm - sm % step) * (uint32_t)ws_min(gpu->gpc_count, gpu->sm_count) / gpu->sm_count;
 }
 
 static inline double ws_gpu_dram_bytes_per_cycle(const ws_gpu *gpu)

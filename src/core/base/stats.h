@@ -22,7 +22,9 @@
     X(BARRIER, stall_barrier, N_("barrier"), N_("Waited for other warps, or slept")) \
     X(FENCE, stall_fence, N_("fence"), N_("Waited for earlier accesses at a fence or at exit")) \
     X(BRANCH, stall_branch, N_("branch"), N_("Waited after a taken branch")) \
-    X(FETCH, stall_fetch, N_("fetch"), N_("Waited for its CTA's set-up or an instruction"))
+    X(FETCH, stall_fetch, N_("fetch"), N_("Waited for its CTA's set-up or an instruction")) \
+    X(MBARRIER, stall_mbarrier, N_("mbarrier"), N_("Waited for an mbarrier to end a phase")) \
+    X(TENSOR, stall_tensor, N_("tensor core"), N_("Waited for the products of its warpgroup"))
 
 typedef enum {
 #define X(NAME, ...) WS_STATE_##NAME,
@@ -102,7 +104,11 @@ typedef enum {
     X(dram_read_bytes, "bytes", N_("Read from DRAM")) \
     X(dram_write_bytes, "bytes", N_("Written to DRAM; what stays dirty in L2 is not counted")) \
     X(dram_row_hits, "requests", N_("DRAM requests that found their row open")) \
-    X(dram_row_misses, "requests", N_("DRAM requests that had to open their row"))
+    X(dram_row_misses, "requests", N_("DRAM requests that had to open their row")) \
+    X(bulk_copies, "instructions", N_("Bulk and tensor copies by a warp")) \
+    X(bulk_bytes, "bytes", N_("Bytes that they moved; a multicast counts once")) \
+    X(copy_busy_cycles, "cycles", N_("Time with a bulk copy under way, summed over the SMs")) \
+    X(cluster_bytes, "bytes", N_("Moved to and from the shared memory of other CTAs"))
 
 /* Nothing but uint64_t, so that it can be summed as an array. */
 typedef struct {

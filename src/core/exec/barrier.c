@@ -12,7 +12,14 @@ static uint32_t source(const ws_warp *warp, const ws_split *split, unsigned inde
 
 uint32_t ws_barrier_number(const ws_warp *warp, const ws_split *split)
 {
-    return source(warp, split, 0);
+    switch (warp->grid->steps[split->pc].op.form.opcode) {
+    case WS_OP_CLUSTER_WAIT:
+        return WS_CLUSTER_BARRIER;
+    case WS_OP_WGMMA_WAIT:
+        return WS_NAMED_BARRIERS + warp->index / WS_WARPGROUP_WARPS;
+    default:
+        return source(warp, split, 0);
+    }
 }
 
 static void write_vote(const ws_exec *exec, const ws_op *op, uint32_t lanes,
@@ -87,6 +94,30 @@ static void count_votes(const ws_exec *exec, ws_barrier *barrier)
     }
 }
 
+/* The threads that a warp's barrier waits for; 0 for all. */
+static uint32_t threads_awaited(const ws_warp *warp, const ws_op *op)
+{
+    uint32_t first = warp->index - warp->index % WS_WARPGROUP_WARPS;
+
+    if (op->form.opcode == WS_OP_WGMMA_WAIT)
+        return ws_min(warp->grid->occupancy.warps_per_cta - first, WS_WARPGROUP_WARPS) *
+               WS_WARP_SIZE;
+    return op->src_count > 1 + (op->form.opcode == WS_OP_BAR_RED) ? source(warp, warp->splits, 1)
+                                                                  : 0;
+}
+
+void ws_barrier_release_cluster(ws_core *core, ws_cta *cta)
+{
+    WS_EACH_BIT (slot, cta->cluster_waiting) {
+        if (core->warps[slot].cluster_arrivals <= cta->cluster_phases) {
+            let_go(core, &core->warps[slot], &(ws_barrier){ 0 });
+            core->released |= ws_bit(slot);
+            cta->blocked_warps &= ~ws_bit(slot);
+            cta->cluster_waiting &= ~ws_bit(slot);
+        }
+    }
+}
+
 /* Gives true if the warp goes straight on. */
 static bool arrive(ws_exec *exec)
 {
@@ -94,12 +125,17 @@ static bool arrive(ws_exec *exec)
     ws_warp *warp = exec->warp;
     ws_cta *cta = warp->cta;
     const ws_op *op = &warp->grid->steps[warp->splits[0].pc].op;
-    bool counted = op->src_count > 1 + (op->form.opcode == WS_OP_BAR_RED);
     bool waits = op->form.opcode != WS_OP_BAR_ARRIVE;
     uint32_t number = ws_barrier_number(warp, warp->splits);
-    uint32_t threads = counted ? source(warp, warp->splits, 1) : 0;
+    uint32_t threads = threads_awaited(warp, op);
 
-    if (number >= WS_BARRIERS || threads % WS_WARP_SIZE) {
+    if (op->form.opcode == WS_OP_CLUSTER_WAIT) {
+        cta->cluster_waiting |= ws_bit(warp->slot);
+        ws_barrier_release_cluster(core, cta);
+        return false;
+    }
+    if ((number >= WS_NAMED_BARRIERS && op->form.opcode != WS_OP_WGMMA_WAIT) ||
+        threads % WS_WARP_SIZE) {
         ws_trap(exec, op, __builtin_ctz(warp->splits[0].lanes),
                 _("a barrier's number must be below 16, and its thread count a multiple of 32"));
         return false;
@@ -131,7 +167,7 @@ static void check_for_deadlock(const ws_exec *exec)
 {
     const ws_cta *cta = exec->warp->cta;
 
-    if (cta->live_warps && cta->blocked_warps == cta->live_warps)
+    if (cta->live_warps && cta->blocked_warps == cta->live_warps && !cta->cluster_waiting)
         ws_core_fault(exec->core, (ws_fault){ .cause = WS_CAUSE_DEADLOCK, .warp = exec->warp });
 }
 

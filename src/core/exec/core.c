@@ -1,9 +1,16 @@
 #include "core/exec/core.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/exec/checks/race.h"
 #include "core/exec/lanes/access.h"
+
+void ws_core_destroy(ws_core *core)
+{
+    ws_log_destroy(&core->log);
+    free(core->outbox.rows);
+}
 
 void ws_core_resume(ws_core *core)
 {
@@ -33,6 +40,22 @@ static void start_warp(ws_warp *warp, const ws_grid *grid)
     warp->active_count = threads;
     warp->rejoin_pc = UINT32_MAX;
     warp->spins = warp->round_hash = warp->split_count = warp->clock_leaps = 0;
+    warp->cluster_arrivals = 0;
+}
+
+static void join_cluster(ws_core *core, ws_cta *cta)
+{
+    const ws_grid *grid = cta->grid;
+    ws_dim3 size = grid->cluster, id = cta->id;
+
+    cta->cluster = cta->index;
+    cta->rank = cta->cluster_phases = cta->cluster_waiting = cta->arrived_at = 0;
+    cta->awaits_cluster = false;
+    if (grid->cluster_ctas == 1)
+        return;
+    cta->cluster = ws_index_in(grid->clusters, (ws_dim3){ id.x / size.x, id.y / size.y, id.z / size.z });
+    cta->rank = ws_index_in(size, (ws_dim3){ id.x % size.x, id.y % size.y, id.z % size.z });
+    core->clustered |= ws_bit(cta - core->ctas);
 }
 
 ws_cta *ws_core_start_cta(ws_core *core, const ws_grid *grid, uint64_t index, unsigned slot,
@@ -74,6 +97,7 @@ ws_cta *ws_core_start_cta(ws_core *core, const ws_grid *grid, uint64_t index, un
     part->slots |= ws_bit(slot);
     core->resident_warps |= warps;
     core->resident_ctas |= ws_bit(cta - core->ctas);
+    join_cluster(core, cta);
     ws_race_start_cta(core, cta);
     core->progressed = true;
     return cta;
@@ -85,6 +109,7 @@ void ws_core_end_cta(ws_core *core, ws_cta *cta)
 
     core->resident_warps &= ~cta->warps;
     core->resident_ctas &= ~ws_bit(cta - core->ctas);
+    core->clustered &= core->resident_ctas;
     part->slots &= ~ws_bit(cta->slot);
     part->stats.ctas++;
 }

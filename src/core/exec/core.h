@@ -51,9 +51,16 @@ typedef struct ws_warp {
     uint32_t watched_loops;
     bool repeats, released, has_read_clock;
     uint8_t clock_leaps; /* see untimed_tick */
+    uint32_t cluster_arrivals;
 } ws_warp;
 
-enum { WS_BARRIERS = 16 };
+/* After the barriers that programs name come those of the warpgroups, and the cluster's. */
+enum {
+    WS_NAMED_BARRIERS = 16,
+    WS_WARPGROUP_WARPS = 4,
+    WS_BARRIERS = WS_NAMED_BARRIERS + WS_MAX_CTA_THREADS / WS_WARP_SIZE / WS_WARPGROUP_WARPS,
+    WS_CLUSTER_BARRIER = WS_BARRIERS,
+};
 
 typedef struct {
     uint64_t waiting;         /* warp slots */
@@ -71,6 +78,12 @@ typedef struct ws_cta {
     uint32_t slot; /* among its launch's on this SM */
     uint32_t live_count, barriers_in_use;
     ws_barrier barriers[WS_BARRIERS];
+    uint64_t cluster;
+    uint32_t rank;
+    uint32_t cluster_phases;   /* of the cluster's barrier, that are known to be complete */
+    bool awaits_cluster;       /* a warp has arrived for a later one */
+    uint64_t cluster_waiting;  /* warp slots */
+    uint64_t arrived_at, completed_at; /* the cycles of the last arrival here, and in the cluster */
 } ws_cta;
 
 /* Why whoever steps the warps has to look up, in rising order. */
@@ -92,6 +105,12 @@ typedef struct {
     const char *reason; /* translated; null for a plain bad address */
 } ws_fault;
 
+/* See cluster.h. */
+typedef struct {
+    uint32_t (*rows)[WS_WARP_SIZE];
+    uint32_t count, room;
+} ws_outbox;
+
 typedef struct ws_core {
     _Alignas(WS_HOST_LINE_BYTES) struct ws_probe *probe; /* see warp.h; usually null */
     uint64_t cycle;
@@ -100,13 +119,16 @@ typedef struct ws_core {
     bool watching, progressed; /* see watch.h */
     uint32_t index;
     uint64_t released;           /* warps that a barrier has let go; whoever steps them clears it */
+    uint64_t signalled;          /* likewise, those in whose CTA an mbarrier has ended a phase */
     uint64_t replaying, calling; /* warps */
     uint64_t resident_warps;     /* slots */
     uint64_t resident_ctas;      /* the first warp slot of each, which is its place in `ctas` */
+    uint64_t clustered;          /* those of them that cluster.h has to look after */
     const ws_buffer *last_buffer;
     ws_line_watcher *line_watcher; /* usually null */
     uint32_t kept_lines;           /* by it, in this window */
     ws_write_log log;
+    ws_outbox outbox;
     ws_fault fault;
     uint64_t watched_shared;
     ws_footprint footprint; /* filled only when timed, or for the watcher */
@@ -114,8 +136,8 @@ typedef struct ws_core {
     ws_cta ctas[WS_MAX_SM_WARPS];
 } ws_core;
 
-/* A core starts as zeros with its `index`, `timed` and `log.group_count`, and ends with
- * ws_log_destroy. */
+/* A core starts as zeros with its `index`, `timed` and `log.group_count`. */
+void ws_core_destroy(ws_core *core);
 
 /* For when memory may have changed. */
 void ws_core_resume(ws_core *core);

@@ -81,7 +81,12 @@ static void append_barrier_wait(const ws_warp *warp, const ws_split *split, ws_e
     const ws_cta *cta = warp->cta;
     uint32_t number = ws_barrier_number(warp, split);
 
-    ws_error_append(error, _("waiting for barrier %u"), number);
+    if (number == WS_CLUSTER_BARRIER)
+        ws_error_append(error, _("waiting for its cluster"));
+    else if (number >= WS_NAMED_BARRIERS && number < WS_BARRIERS)
+        ws_error_append(error, _("waiting for its warpgroup"));
+    else
+        ws_error_append(error, _("waiting for barrier %u"), number);
     append_line(warp->grid, split->pc, error);
     if (number < WS_BARRIERS && cta->barriers_in_use & ws_bit(number)) {
         const ws_barrier *barrier = &cta->barriers[number];

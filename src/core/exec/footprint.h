@@ -14,7 +14,14 @@ typedef struct {
     uint8_t tally;   /* which buffer's traffic it counts as */
 } ws_line_use;
 
-enum { WS_MAX_FOOTPRINT_LINES = 1024 };
+/* What the mbarrier at `offset` hears in each of `ctas` when a lane's bulk copy has landed. */
+typedef struct {
+    uint32_t offset, ctas, bytes;
+    uint8_t lane;
+} ws_report;
+
+/* A bulk copy can fill shared memory. */
+enum { WS_MAX_FOOTPRINT_LINES = 2048 };
 
 typedef struct {
     uint32_t line_count, constant_count;
@@ -22,11 +29,14 @@ typedef struct {
     uint32_t bank_words, first_word;       /* of an atomic there: the most in a bank, and one */
     uint32_t global_sectors, global_bytes; /* touched, and asked for by the lanes */
     uint32_t texture_quads;                /* passes of four lanes through the texture unit */
+    uint32_t remote_bytes;                 /* to or from other CTAs */
+    uint32_t bulk_bytes, report_count;
     /* Null, but during an access to tiled texels: how far from its address the caches see a lane.
      */
     const uint32_t *displacements;
     ws_line_use lines[WS_MAX_FOOTPRINT_LINES];
     uint32_t constants[WS_WARP_SIZE]; /* the distinct addresses */
+    ws_report reports[WS_WARP_SIZE];  /* that the timing model is to make */
 } ws_footprint;
 
 /* Sees the global accesses of a core that is not timed. It gives how many lines it had to keep. */
@@ -40,6 +50,7 @@ static inline void ws_footprint_clear(ws_footprint *footprint)
     footprint->line_count = footprint->constant_count = 0;
     footprint->wavefronts = footprint->least_wavefronts = 0;
     footprint->global_sectors = footprint->global_bytes = footprint->texture_quads = 0;
+    footprint->remote_bytes = footprint->bulk_bytes = footprint->report_count = 0;
 }
 
 static inline unsigned ws_sector_count(unsigned sectors)

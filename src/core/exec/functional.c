@@ -1,5 +1,6 @@
 #include "core/exec/functional.h"
 
+#include "core/exec/cluster.h"
 #include "core/exec/warp.h"
 
 /* A warp's budget is in instructions. Pending writes and watched lines cost more, which bounds
@@ -14,21 +15,54 @@ void ws_functional_begin_batch(const ws_core *core, ws_cta_batch *batch)
         ws_use_add(&batch->use, &core->ctas[slot].grid->cta_needs, 1);
 }
 
-void ws_functional_share(const ws_core *core, const ws_grid *grid, uint32_t cores_left,
-                         uint64_t *next, ws_cta_batch *batch)
+/* How many more CTAs of the grid fit beside those of the batch. */
+static uint32_t room_beside(const ws_core *core, const ws_grid *grid, const ws_cta_batch *batch)
 {
-    uint32_t resident = __builtin_popcountll(ws_grid_part_on(grid, core->index)->slots), count = 0;
-    uint64_t most = ws_min(grid->occupancy.ctas_per_sm - resident,
-                           ws_div_up(grid->cta_count - *next, cores_left));
+    uint32_t resident = __builtin_popcountll(ws_grid_part_on(grid, core->index)->slots);
 
-    for (; count < most && ws_use_has_room(grid->gpu, &batch->use, &grid->cta_needs); count++)
-        ws_use_add(&batch->use, &grid->cta_needs, 1);
-    if (!count)
-        return;
+    return ws_use_room(grid->gpu, batch->use, &grid->cta_needs,
+                       grid->occupancy.ctas_per_sm - resident);
+}
+
+static void add_run(ws_cta_batch *batch, const ws_grid *grid, uint64_t *next, uint32_t count)
+{
     batch->runs[batch->count].grid = grid;
     batch->runs[batch->count].first = *next;
     batch->runs[batch->count++].count = count;
+    ws_use_add(&batch->use, &grid->cta_needs, (int)count);
     *next += count;
+}
+
+static void share_clusters(const ws_core *cores, const ws_grid *grid, uint64_t *next,
+                           ws_cta_batch *batches)
+{
+    uint8_t rooms[WS_MAX_SMS];
+    uint16_t sms[WS_MAX_CLUSTER_CTAS];
+
+    for (uint32_t sm = 0; sm < grid->gpu->sm_count; sm++)
+        rooms[sm] = room_beside(&cores[sm], grid, &batches[sm]);
+    for (uint32_t turn = 0; *next < grid->cta_count &&
+                            ws_cluster_place(grid->gpu, rooms, grid->cluster_ctas, &turn, sms);)
+        for (uint32_t rank = 0; rank < grid->cluster_ctas; rank++)
+            add_run(&batches[sms[rank]], grid, next, 1);
+}
+
+void ws_functional_share(const ws_core *cores, const ws_grid *grid, uint64_t *next,
+                         ws_cta_batch *batches)
+{
+    uint32_t sms = grid->gpu->sm_count;
+
+    if (grid->cluster_ctas > 1) {
+        share_clusters(cores, grid, next, batches);
+        return;
+    }
+    for (uint32_t sm = 0; sm < sms && *next < grid->cta_count; sm++) {
+        uint32_t count = ws_min(room_beside(&cores[sm], grid, &batches[sm]),
+                                ws_div_up(grid->cta_count - *next, sms - sm));
+
+        if (count)
+            add_run(&batches[sm], grid, next, count);
+    }
 }
 
 static uint32_t memory_cost(const ws_core *core)
@@ -84,9 +118,9 @@ static void run_cta(ws_core *core, ws_cta *cta)
         ws_core_end_cta(core, cta);
 }
 
-static ws_cta *start_cta(ws_core *core, const ws_grid *grid, uint64_t index)
+static ws_cta *start_cta(ws_core *core, const ws_grid *grid, uint64_t turn)
 {
-    return ws_core_start_cta(core, grid, index,
+    return ws_core_start_cta(core, grid, ws_grid_cta_at_turn(grid, turn),
                              __builtin_ctzll(~ws_grid_part_on(grid, core->index)->slots),
                              ws_lowest_slots(~core->resident_warps, grid->cta_needs.warps));
 }

@@ -20,9 +20,8 @@ typedef struct {
 } ws_cta_batch;
 
 void ws_functional_begin_batch(const ws_core *core, ws_cta_batch *batch);
-/* Adds the core's share of the grid's CTAs from `*next` on, when `cores_left` cores have yet to get
- * one. */
-void ws_functional_share(const ws_core *core, const ws_grid *grid, uint32_t cores_left,
-                         uint64_t *next, ws_cta_batch *batch);
+/* Adds to the batch of each core its share of the grid's CTAs, from turn `*next` on. */
+void ws_functional_share(const ws_core *cores, const ws_grid *grid, uint64_t *next,
+                         ws_cta_batch *batches);
 
 void ws_functional_window(ws_core *core, const ws_cta_batch *batch, uint64_t cycle);

@@ -80,6 +80,10 @@ bool ws_grid_begin(ws_grid *grid, uint8_t id, const ws_launch *launch, const ws_
     grid->gpu = launch->kernel->gpu;
     grid->memory = memory;
     grid->cta_count = ws_volume(launch->grid);
+    grid->cluster = ws_launch_cluster(launch);
+    grid->clusters = (ws_dim3){ launch->grid.x / grid->cluster.x, launch->grid.y / grid->cluster.y,
+                                launch->grid.z / grid->cluster.z };
+    grid->cluster_ctas = ws_volume(grid->cluster);
     grid->threads = ws_volume(launch->block);
     grid->shared_bytes = reachable_shared_bytes(launch);
     grid->is_inspected = launch->checks || (launch->heap && launch->heap->address);
@@ -103,6 +107,19 @@ bool ws_grid_begin(ws_grid *grid, uint8_t id, const ws_launch *launch, const ws_
     }
     number_threads(grid);
     return true;
+}
+
+uint64_t ws_grid_cta_at_turn(const ws_grid *grid, uint64_t turn)
+{
+    if (grid->cluster_ctas == 1)
+        return turn;
+
+    ws_dim3 size = grid->cluster, within = ws_place_in(size, turn % grid->cluster_ctas);
+    ws_dim3 cluster = ws_place_in(grid->clusters, turn / grid->cluster_ctas);
+
+    return ws_index_in(grid->launch->grid,
+                       (ws_dim3){ cluster.x * size.x + within.x, cluster.y * size.y + within.y,
+                                  cluster.z * size.z + within.z });
 }
 
 void ws_grid_shrink(ws_grid *grid)

@@ -21,6 +21,8 @@ typedef struct ws_grid {
     uint32_t *constants;
     ws_occupancy occupancy;
     uint64_t cta_count;
+    ws_dim3 cluster, clusters; /* CTAs of a cluster, and clusters of the grid */
+    uint32_t cluster_ctas;
     uint32_t threads;      /* of a CTA */
     uint32_t shared_bytes; /* of a CTA */
     bool is_inspected;     /* each access goes through ws_inspect_access */
@@ -56,3 +58,11 @@ static inline ws_dim3 ws_place_in(ws_dim3 size, uint64_t index)
 
     return (ws_dim3){ index % size.x, row % size.y, row / size.y };
 }
+
+static inline uint64_t ws_index_in(ws_dim3 size, ws_dim3 place)
+{
+    return ((uint64_t)place.z * size.y + place.y) * size.x + place.x;
+}
+
+/* The index of the CTA that is the `turn`th to start. They go cluster by cluster. */
+uint64_t ws_grid_cta_at_turn(const ws_grid *grid, uint64_t turn);

@@ -1,13 +1,12 @@
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/exec/checks/race.h"
 #include "core/exec/checks/waiting.h"
-#include "core/exec/occupancy.h"
+#include "core/exec/cluster.h"
+#include "core/exec/mbarrier.h"
 #include "core/exec/special.h"
 #include "core/exec/step.h"
-#include "core/ir/opencl.h"
 #include "core/ir/runtime_call.h"
 
 static ws_step_kind kind_of(const ws_op *op)
@@ -27,6 +26,9 @@ static ws_step_kind kind_of(const ws_op *op)
     case WS_OP_WMMA_STORE:
     case WS_OP_LDMATRIX:
     case WS_OP_STMATRIX:
+    case WS_OP_WGMMA:
+    case WS_OP_TENSORMAP_COPY:
+    case WS_OP_CLUSTER_ARRIVE:
         return WS_KIND_ALIGNED;
     case WS_OP_BRA:
         return WS_KIND_BRANCH;
@@ -46,6 +48,8 @@ static ws_step_kind kind_of(const ws_op *op)
     case WS_OP_BAR_SYNC:
     case WS_OP_BAR_ARRIVE:
     case WS_OP_BAR_RED:
+    case WS_OP_CLUSTER_WAIT:
+    case WS_OP_WGMMA_WAIT: /* a product is done when it is in all four warps */
         return WS_KIND_BARRIER;
     case WS_OP_FENCE:
         return WS_KIND_FENCE;
@@ -53,6 +57,11 @@ static ws_step_kind kind_of(const ws_op *op)
     case WS_OP_CP_ASYNC_COMMIT:
     case WS_OP_CP_ASYNC_WAIT_GROUP:
     case WS_OP_CP_ASYNC_WAIT_ALL:
+    case WS_OP_WGMMA_COMMIT:
+    case WS_OP_BULK_COMMIT:
+    case WS_OP_BULK_WAIT:
+    case WS_OP_SETMAXNREG:
+    case WS_OP_NOP:
         return WS_KIND_WAIT;
     default:
         return op->cost == WS_COST_MEMORY ? WS_KIND_MEMORY : WS_KIND_COMPUTE;
@@ -72,8 +81,40 @@ static ws_lane_fn *lane_fn_of(const ws_op *op, ws_level level)
         return ws_read_special;
     case WS_OP_BAR_WARP:
         return only_meet;
+    case WS_OP_MAPA:
+        return ws_cluster_map;
+    case WS_OP_CLUSTER_ARRIVE:
+        return ws_cluster_arrive;
     default:
-        return ws_find_lane_fn(level, op);
+        return ws_find_mbarrier(op) ? ws_find_mbarrier(op) : ws_find_lane_fn(level, op);
+    }
+}
+
+static bool may_reach_another_cta(const ws_form *form)
+{
+    return (form->space == WS_SPACE_SHARED || form->space == WS_SPACE_GENERIC) &&
+           ((form->opcode >= WS_OP_LD && form->opcode <= WS_OP_RED) ||
+            (form->opcode >= WS_OP_MBARRIER_ARRIVE && form->opcode <= WS_OP_MBARRIER_COMPLETE_TX));
+}
+
+/* Only mapa makes an address in another CTA, so no other kernel pays for looking. */
+static void open_to_cluster(ws_kernel *kernel)
+{
+    ws_step *end = kernel->steps + kernel->program->op_count;
+    bool maps = false;
+
+    for (const ws_step *step = kernel->steps; step < end; step++) {
+        const ws_form *form = &step->op.form;
+
+        maps |= form->opcode == WS_OP_MAPA;
+        kernel->spans_ctas |=
+            maps || form->flags & WS_FLAG_MULTICAST || form->opcode == WS_OP_CLUSTER_WAIT;
+    }
+    for (ws_step *step = kernel->steps; maps && step < end; step++) {
+        if (may_reach_another_cta(&step->op.form)) {
+            step->run_here = step->run;
+            step->run = ws_cluster_access;
+        }
     }
 }
 
@@ -140,6 +181,7 @@ ws_kernel *ws_kernel_create(const ws_program *program, const ws_gpu *gpu, ws_lev
             return NULL;
         }
     }
+    open_to_cluster(kernel);
     kernel->uses_heap |= kernel->calls_runtime && declares_heap_function(program->module);
     if (ws_find_waiting_loops(kernel))
         return kernel;
@@ -165,81 +207,15 @@ bool ws_kernel_calls_runtime(const ws_kernel *kernel)
     return kernel->calls_runtime;
 }
 
+bool ws_kernel_spans_ctas(const ws_kernel *kernel)
+{
+    return kernel->spans_ctas;
+}
+
 void ws_kernel_check_races(ws_kernel *kernel)
 {
     kernel->checks_races = true;
     kernel->reads_flags = ws_race_reads_flags(kernel);
     for (uint32_t pc = 0; pc < kernel->program->op_count; pc++)
         kernel->steps[pc].is_plain = false;
-}
-
-static bool check_shape(const ws_launch *launch, ws_error *error)
-{
-    const ws_function *function = launch->kernel->program->kernel;
-    ws_dim3 grid = launch->grid, block = launch->block, required = function->required_threads;
-    uint64_t most = ws_volume(function->max_threads);
-
-    /* OpenCL sets no limit, and a card's driver would split the range into several launches. */
-    uint32_t most_yz = ws_is_opencl_kernel(function) ? WS_MAX_GRID_X : WS_MAX_GRID_YZ;
-
-    if (!grid.x || !grid.y || !grid.z || grid.x > WS_MAX_GRID_X ||
-        ws_max(grid.y, grid.z) > most_yz || (uint64_t)grid.x * grid.y > INT64_MAX / grid.z)
-        return ws_fail_as(error, WS_CAUSE_BAD_SHAPE, WS_NOWHERE,
-                          _("kernel '%s': a grid of %u x %u x %u is not between 1 x 1 x 1 and "
-                            "%d x %d x %d"),
-                          function->name, grid.x, grid.y, grid.z, WS_MAX_GRID_X, (int)most_yz,
-                          (int)most_yz);
-    if (ws_max(block.x, block.y) > WS_MAX_CTA_THREADS || block.z > WS_MAX_BLOCK_Z ||
-        !ws_volume(block) || ws_volume(block) > WS_MAX_CTA_THREADS)
-        return ws_fail_as(error, WS_CAUSE_BAD_SHAPE, WS_NOWHERE,
-                          _("kernel '%s': a block of %u x %u x %u must have 1 to %d threads, and "
-                            "at most %d in z"),
-                          function->name, block.x, block.y, block.z, WS_MAX_CTA_THREADS,
-                          WS_MAX_BLOCK_Z);
-    if (most && ws_volume(block) > most)
-        return ws_fail_as(error, WS_CAUSE_BAD_SHAPE, WS_NOWHERE,
-                          _("kernel '%s' allows at most %" PRIu64 " threads in a block"),
-                          function->name, most);
-    if (required.x && (block.x != required.x || block.y != required.y || block.z != required.z))
-        return ws_fail_as(error, WS_CAUSE_BAD_SHAPE, WS_NOWHERE,
-                          _("kernel '%s' requires a block of %u x %u x %u"), function->name,
-                          required.x, required.y, required.z);
-    return true;
-}
-
-bool ws_launch_check(const ws_launch *launch, ws_occupancy *occupancy, ws_error *error)
-{
-    const ws_program *program = launch->kernel->program;
-    const ws_gpu *gpu = launch->kernel->gpu;
-    uint64_t shared_bytes = ws_launch_shared_bytes(launch);
-    uint32_t threads = ws_volume(launch->block);
-
-    if (!check_shape(launch, error))
-        return false;
-    *occupancy = ws_occupancy_of(gpu, threads, launch->registers, shared_bytes);
-    if (occupancy->ctas_per_sm)
-        return true;
-    ws_fail_as(error, WS_CAUSE_NO_RESOURCES, WS_NOWHERE, _("a CTA of kernel '%s' fits no SM: "),
-               program->kernel->name);
-    if (occupancy->limit == WS_LIMIT_SHARED)
-        ws_error_append(error,
-                        _("it needs %" PRIu64 " bytes of shared memory and %u reserved, and "
-                          "shared.max_kib is %u"),
-                        shared_bytes, gpu->shared_reserved, gpu->shared_max_kib);
-    else if (occupancy->limit == WS_LIMIT_REGISTERS)
-        ws_error_append(error, _("it has %u threads of %u registers, and sm.registers is %u"),
-                        threads, launch->registers, gpu->sm_registers);
-    else
-        ws_error_append(error, _("it has %u warps, and sm.max_warps is %u"),
-                        occupancy->warps_per_cta, gpu->sm_max_warps);
-    return false;
-}
-
-uint64_t ws_launch_shared_bytes(const ws_launch *launch)
-{
-    const ws_program *program = launch->kernel->program;
-
-    if (!launch->dynamic_shared_bytes)
-        return program->static_shared_bytes;
-    return (uint64_t)program->dynamic_shared_offset + launch->dynamic_shared_bytes;
 }

@@ -17,6 +17,8 @@ void ws_kernel_free(ws_kernel *kernel);
 /* Whether it or a child of it may. */
 bool ws_kernel_uses_heap(const ws_kernel *kernel);
 bool ws_kernel_calls_runtime(const ws_kernel *kernel);
+/* Whether its CTAs work together. If so, their shared memory is not checked for races. */
+bool ws_kernel_spans_ctas(const ws_kernel *kernel);
 /* From now on its launches are checked for races and unwritten memory, and need their `checks`. */
 void ws_kernel_check_races(ws_kernel *kernel);
 
@@ -26,6 +28,7 @@ typedef struct {
     int priority;    /* the CTAs of the lowest go first */
     bool is_untimed; /* in timing mode, it runs as in functional mode */
     ws_dim3 grid, block;
+    ws_dim3 cluster; /* zeros, unless the launch itself asks for clusters */
     uint32_t dynamic_shared_bytes;
     uint32_t registers;       /* of a thread, for occupancy: the cubin's or the program's */
     const uint8_t *params;    /* the kernel's param_bytes */
@@ -44,6 +47,10 @@ static inline bool ws_launch_passes(const ws_launch *launch, const ws_launch *ea
 
 /* Checks the shape and the resources against the GPU and the kernel's directives. */
 bool ws_launch_check(const ws_launch *launch, ws_occupancy *occupancy, ws_error *error);
+
+/* The CTAs of a cluster: as the launch or else the kernel asks, or one alone. */
+ws_dim3 ws_launch_cluster(const ws_launch *launch);
+bool ws_launch_has_clusters(const ws_launch *launch);
 
 /* Of a CTA, static and dynamic together. */
 uint64_t ws_launch_shared_bytes(const ws_launch *launch);

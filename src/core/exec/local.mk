@@ -19,6 +19,8 @@ libexec_la_SOURCES = \
 	src/core/exec/checks/waiting.h \
 	src/core/exec/checks/whereabouts.c \
 	src/core/exec/checks/whereabouts.h \
+	src/core/exec/cluster.c \
+	src/core/exec/cluster.h \
 	src/core/exec/collective.c \
 	src/core/exec/collective.h \
 	src/core/exec/core.c \
@@ -35,6 +37,9 @@ libexec_la_SOURCES = \
 	src/core/exec/heap.h \
 	src/core/exec/kernel.c \
 	src/core/exec/kernel.h \
+	src/core/exec/launch.c \
+	src/core/exec/mbarrier.c \
+	src/core/exec/mbarrier.h \
 	src/core/exec/memory.c \
 	src/core/exec/memory.h \
 	src/core/exec/occupancy.c \
@@ -48,6 +53,8 @@ libexec_la_SOURCES = \
 	src/core/exec/special.c \
 	src/core/exec/special.h \
 	src/core/exec/step.h \
+	src/core/exec/tensor_map.c \
+	src/core/exec/tensor_map.h \
 	src/core/exec/texture.h \
 	src/core/exec/warp.c \
 	src/core/exec/warp.h \

@@ -36,6 +36,17 @@ static inline bool ws_use_has_room(const ws_gpu *gpu, const ws_sm_use *use, cons
            use->shared_bytes + needs->shared_bytes <= gpu->shared_max_kib * 1024;
 }
 
+/* How many CTAs with these needs still fit, up to `most`. */
+static inline uint32_t ws_use_room(const ws_gpu *gpu, ws_sm_use use, const ws_sm_use *needs,
+                                   uint32_t most)
+{
+    uint32_t count = 0;
+
+    for (; count < most && ws_use_has_room(gpu, &use, needs); count++)
+        ws_use_add(&use, needs, 1);
+    return count;
+}
+
 /* The lowest `count` of the warp slots in `free`, which has that many. */
 static inline uint64_t ws_lowest_slots(uint64_t free, uint32_t count)
 {

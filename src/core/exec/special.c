@@ -15,6 +15,15 @@ uint32_t ws_launch_special(const ws_launch *launch, ws_special special)
         return component(launch->block, special - WS_SPECIAL_NTID_X);
     case WS_SPECIAL_NCTAID_X ... WS_SPECIAL_NCTAID_Z:
         return component(launch->grid, special - WS_SPECIAL_NCTAID_X);
+    case WS_SPECIAL_NCLUSTERID_X ... WS_SPECIAL_NCLUSTERID_Z:
+        return component(launch->grid, special - WS_SPECIAL_NCLUSTERID_X) /
+               component(ws_launch_cluster(launch), special - WS_SPECIAL_NCLUSTERID_X);
+    case WS_SPECIAL_CLUSTER_NCTAID_X ... WS_SPECIAL_CLUSTER_NCTAID_Z:
+        return component(ws_launch_cluster(launch), special - WS_SPECIAL_CLUSTER_NCTAID_X);
+    case WS_SPECIAL_CLUSTER_NCTARANK:
+        return ws_volume(ws_launch_cluster(launch));
+    case WS_SPECIAL_IS_EXPLICIT_CLUSTER:
+        return ws_launch_has_clusters(launch) ? WS_ALL_LANES : 0;
     case WS_SPECIAL_NWARPID:
         return launch->kernel->gpu->sm_max_warps;
     case WS_SPECIAL_NSMID:
@@ -64,9 +73,19 @@ static uint64_t read_clock(const ws_exec *exec, ws_special special)
 
 static uint64_t uniform_value(const ws_exec *exec, ws_special special)
 {
+    const ws_cta *cta = exec->warp->cta;
+
     switch (special) {
     case WS_SPECIAL_CTAID_X ... WS_SPECIAL_CTAID_Z:
-        return component(exec->warp->cta->id, special - WS_SPECIAL_CTAID_X);
+        return component(cta->id, special - WS_SPECIAL_CTAID_X);
+    case WS_SPECIAL_CLUSTERID_X ... WS_SPECIAL_CLUSTERID_Z:
+        return component(ws_place_in(cta->grid->clusters, cta->cluster),
+                         special - WS_SPECIAL_CLUSTERID_X);
+    case WS_SPECIAL_CLUSTER_CTAID_X ... WS_SPECIAL_CLUSTER_CTAID_Z:
+        return component(ws_place_in(cta->grid->cluster, cta->rank),
+                         special - WS_SPECIAL_CLUSTER_CTAID_X);
+    case WS_SPECIAL_CLUSTER_CTARANK:
+        return cta->rank;
     case WS_SPECIAL_WARPID:
         return exec->warp->slot;
     case WS_SPECIAL_SMID:

@@ -19,22 +19,29 @@ typedef enum {
     WS_KIND_SERVICE, /* see service.h */
     WS_KIND_BARRIER,
     WS_KIND_FENCE,
-    WS_KIND_WAIT, /* only takes time: nanosleep, and the groups of cp.async */
+    WS_KIND_WAIT, /* only takes time: nanosleep, and the groups of asynchronous work */
 } ws_step_kind;
 
 typedef struct {
     ws_lane_fn *run;
+    ws_lane_fn *run_here;  /* what `run` does for lanes that stay in their CTA, if some may not */
     uint32_t instructions; /* of the machine; 0 for a step that joins the next */
     ws_step_kind kind : 8;
     bool is_plain; /* its lane function is all there is to run */
     ws_op op;
 } ws_step;
 
+/* For a lane function. */
+static inline const ws_step *ws_step_of(const ws_op *op)
+{
+    return (const ws_step *)((const char *)op - offsetof(ws_step, op));
+}
+
 struct ws_kernel {
     const ws_program *program;
     const ws_gpu *gpu;
     struct ws_waiting_loop *waiting_loops; /* by rising `last` */
-    bool uses_heap, calls_runtime, checks_races;
+    bool uses_heap, calls_runtime, checks_races, spans_ctas;
     bool polls;       /* it has an operation by which a thread could wait for another */
     bool reads_flags; /* known only if it checks races */
     struct ws_thread_trace *trace; /* only in the copy that --trace-thread runs */

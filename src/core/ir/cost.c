@@ -125,6 +125,8 @@ static ir_cost matrix_cost(const ws_form *form)
     unsigned bits = input == WS_F64 ? 256 : ws_type_bits(input);
     uint64_t work = (uint64_t)form->m * form->n * form->k * bits;
 
+    if (form->flags & WS_FLAG_SPARSE)
+        work /= 2;
     return COST(TENSOR, (unsigned)ws_div_up(work, UINT64_C(16) * 8 * 16 * 16));
 }
 
@@ -134,6 +136,7 @@ static ir_cost form_cost(const ws_form *form)
     case WS_OP_MOV:
         return form->types[0] == WS_PRED ? COST(LOGIC, 1) : COST(INT_ADD, 1);
     case WS_OP_SELP:
+    case WS_OP_MAPA:
     case WS_OP_CVT_PACK:
         return COST(LOGIC, 1);
     case WS_OP_SET:

@@ -56,8 +56,8 @@ typedef enum {
     /* video; `lanes` tells vadd from vadd2 and vadd4 */
     WS_OP_VADD, WS_OP_VSUB, WS_OP_VAVRG, WS_OP_VABSDIFF, WS_OP_VMIN, WS_OP_VMAX, WS_OP_VSET,
     /* comparison, movement and conversion */
-    WS_OP_SET, WS_OP_SETP, WS_OP_SELP, WS_OP_SLCT, WS_OP_MOV, WS_OP_CVT, WS_OP_CVT_PACK,
-    WS_OP_CVTA, WS_OP_ISSPACEP,
+    WS_OP_SET, WS_OP_SETP, WS_OP_SELP, WS_OP_SLCT, WS_OP_MOV, WS_OP_MAPA, WS_OP_CVT, WS_OP_CVT_PACK,
+    WS_OP_CVTA, WS_OP_ISSPACEP, WS_OP_GETCTARANK,
     /* across a warp */
     WS_OP_SHFL, WS_OP_VOTE, WS_OP_MATCH, WS_OP_REDUX, WS_OP_ELECT, WS_OP_ACTIVEMASK,
     WS_OP_BAR_WARP,
@@ -68,14 +68,19 @@ typedef enum {
     WS_OP_TEX, WS_OP_TLD4, WS_OP_TXQ, WS_OP_SUQ, WS_OP_ISTYPEP, WS_OP_SULD, WS_OP_SUST, WS_OP_SURED,
     /* memory; ldu is LD, membar is FENCE */
     WS_OP_LD, WS_OP_ST, WS_OP_ATOM, WS_OP_RED, WS_OP_PREFETCH, WS_OP_CREATEPOLICY, WS_OP_FENCE,
+    WS_OP_BULK_COPY, WS_OP_TENSORMAP_REPLACE, WS_OP_TENSORMAP_COPY, /* see bulk.h */
     WS_OP_CP_ASYNC, WS_OP_CP_ASYNC_COMMIT, WS_OP_CP_ASYNC_WAIT_GROUP, WS_OP_CP_ASYNC_WAIT_ALL,
     WS_OP_CP_ASYNC_ARRIVE, WS_OP_MBARRIER_INIT, WS_OP_MBARRIER_INVAL, WS_OP_MBARRIER_ARRIVE,
     WS_OP_MBARRIER_ARRIVE_DROP, WS_OP_MBARRIER_EXPECT_TX, WS_OP_MBARRIER_COMPLETE_TX,
     WS_OP_MBARRIER_WAIT, /* test_wait and try_wait */ WS_OP_MBARRIER_PENDING_COUNT,
+    WS_OP_WGMMA, /* see WS_WGMMA_KEEPS */
     WS_OP_ALLOCA, WS_OP_STACKSAVE, WS_OP_STACKRESTORE,
     /* control; bar and barrier are the same */
     WS_OP_BRA, WS_OP_BRX, WS_OP_CALL, WS_OP_RET, WS_OP_EXIT, WS_OP_TRAP, WS_OP_NANOSLEEP,
     WS_OP_BAR_SYNC, WS_OP_BAR_ARRIVE, WS_OP_BAR_RED, WS_OP_GRIDDEPCONTROL,
+    WS_OP_CLUSTER_ARRIVE, WS_OP_CLUSTER_WAIT, WS_OP_WGMMA_COMMIT, WS_OP_WGMMA_WAIT,
+    WS_OP_BULK_COMMIT, WS_OP_BULK_WAIT, WS_OP_SETMAXNREG,
+    WS_OP_NOP, /* it orders or hints at what the model does anyway */
     /* made by lowering */
     WS_OP_READ_SPECIAL, WS_OP_PRINT, WS_OP_ASSERT_FAIL, WS_OP_MALLOC, WS_OP_FREE,
     WS_OP_RUNTIME_CALL,
@@ -118,6 +123,11 @@ typedef enum {
     WS_MODE_ARRAY_SIZE, WS_MODE_LEVELS, WS_MODE_SAMPLES, WS_MODE_MEMORY_LAYOUT, WS_MODE_NORMALIZED,
     WS_MODE_UNNORMALIZED, WS_MODE_FILTER, WS_MODE_ADDRESS_0, WS_MODE_ADDRESS_1,
     WS_MODE_ADDRESS_2,                                                      /* txq, suq */
+    WS_MODE_LOAD, WS_MODE_STORE, WS_MODE_PEER, WS_MODE_PREFETCH,            /* bulk copies */
+    WS_MODE_TRY,                                                            /* mbarrier */
+    WS_MODE_READ,                                                           /* their wait_group */
+    WS_MODE_BASE, WS_MODE_RANK, WS_MODE_BOX, WS_MODE_EXTENT, WS_MODE_STRIDE, WS_MODE_STEP,
+    WS_MODE_ELEMENT, WS_MODE_INTERLEAVE, WS_MODE_SWIZZLE, WS_MODE_FILL,     /* tensormap.replace */
 } ws_mode;
 
 typedef enum {
@@ -154,16 +164,25 @@ enum {
     WS_FLAG_TRANS = 1 << 13, WS_FLAG_PARITY = 1 << 14, WS_FLAG_NOCOMPLETE = 1 << 15,
     WS_FLAG_EXPECT_TX = 1 << 16, WS_FLAG_NOINC = 1 << 17, WS_FLAG_PROXY = 1 << 18,
     WS_FLAG_IGNORE_SRC = 1 << 19, /* cp.async's fourth operand is a predicate */
-    WS_FLAG_BULK = 1 << 20,
     /* The sources of a texture or surface operation, each if it has one: the object, a sampler, the
      * data to write, the layer, a coordinate for each axis, a level or two gradients, and offsets. */
     WS_FLAG_SAMPLER = 1 << 21, WS_FLAG_LEVEL = 1 << 22, WS_FLAG_GRAD = 1 << 23,
     WS_FLAG_OFFSET = 1 << 24, WS_FLAG_FORMATTED = 1 << 25, /* sust.p and sured.p */
+    WS_FLAG_MULTICAST = 1 << 26, WS_FLAG_IM2COL = 1 << 27,
+    WS_FLAG_REPORTS = 1 << 28, /* st.async and red.async, until they are lowered */
+    WS_FLAG_SPARSE = 1 << 29, WS_FLAG_NEGATED = 1 << 30, /* the product of wgmma */
 };
+
+/* The sources of wgmma: whether D is kept, B's descriptor, with WS_FLAG_SPARSE the metadata and its
+ * selector, then A's descriptor or its four registers, and D. A layout of COL is a transposition. */
+enum { WS_WGMMA_KEEPS, WS_WGMMA_B, WS_WGMMA_METADATA = 3, WS_WGMMA_A_SLOTS = 4 };
 
 typedef enum {
     WS_SPECIAL_TID_X, WS_SPECIAL_TID_Y, WS_SPECIAL_TID_Z,
     WS_SPECIAL_CTAID_X, WS_SPECIAL_CTAID_Y, WS_SPECIAL_CTAID_Z,
+    WS_SPECIAL_CLUSTERID_X, WS_SPECIAL_CLUSTERID_Y, WS_SPECIAL_CLUSTERID_Z,
+    WS_SPECIAL_CLUSTER_CTAID_X, WS_SPECIAL_CLUSTER_CTAID_Y, WS_SPECIAL_CLUSTER_CTAID_Z,
+    WS_SPECIAL_CLUSTER_CTARANK,
     WS_SPECIAL_LANEID, WS_SPECIAL_WARPID, WS_SPECIAL_SMID,
     WS_SPECIAL_LANEMASK_EQ, WS_SPECIAL_LANEMASK_LE, WS_SPECIAL_LANEMASK_LT, WS_SPECIAL_LANEMASK_GE,
     WS_SPECIAL_LANEMASK_GT,
@@ -176,6 +195,9 @@ typedef enum {
     WS_SPECIAL_NWARPID, WS_SPECIAL_NSMID, WS_SPECIAL_GRIDID,
     WS_SPECIAL_DYNAMIC_SMEM_SIZE, WS_SPECIAL_TOTAL_SMEM_SIZE, WS_SPECIAL_RESERVED_SMEM,
     WS_SPECIAL_WORKSPACE_LO, WS_SPECIAL_WORKSPACE_HI,
+    WS_SPECIAL_NCLUSTERID_X, WS_SPECIAL_NCLUSTERID_Y, WS_SPECIAL_NCLUSTERID_Z,
+    WS_SPECIAL_CLUSTER_NCTAID_X, WS_SPECIAL_CLUSTER_NCTAID_Y, WS_SPECIAL_CLUSTER_NCTAID_Z,
+    WS_SPECIAL_CLUSTER_NCTARANK, WS_SPECIAL_IS_EXPLICIT_CLUSTER,
 } ws_special;
 // clang-format on
 
@@ -188,6 +210,7 @@ typedef struct {
     uint8_t layouts[2]; /* in the order written */
     uint16_t m, n, k;   /* matrix shape */
     uint8_t geometry;
+    uint8_t rank; /* the dimensions of a tensor copy */
     uint32_t flags;
 } ws_form;
 
@@ -213,6 +236,10 @@ static inline unsigned ws_geometry_axes(ws_geometry geometry)
         return 3;
     return ws_geometry_is_layered(geometry) ? geometry - WS_GEOMETRY_CUBE : geometry;
 }
+
+/* The shared memory of another CTA of the cluster has that CTA's rank plus 1 in the top byte of an
+ * address's low word. */
+enum { WS_RANK_SHIFT = 24, WS_MAX_CLUSTER_CTAS = 16 };
 
 /* Where each state space lies among generic addresses. Global and constant addresses are their own
  * generic addresses. The windows are 4 GiB each, so that cvta only sets or clears the high word. */

@@ -9,7 +9,7 @@ static const char *const opcodes[WS_OP_COUNT] = {
     [WS_OP_FMA] = "fma", [WS_OP_NEG] = "neg", [WS_OP_MIN] = "min", [WS_OP_AND] = "and",
     [WS_OP_OR] = "or", [WS_OP_XOR] = "xor", [WS_OP_NOT] = "not", [WS_OP_SHL] = "shl",
     [WS_OP_SHR] = "shr", [WS_OP_PRMT] = "prmt", [WS_OP_SETP] = "setp", [WS_OP_SELP] = "selp",
-    [WS_OP_MOV] = "mov", [WS_OP_LD] = "ld", [WS_OP_ST] = "st", [WS_OP_RED] = "red",
+    [WS_OP_MOV] = "mov", [WS_OP_MAPA] = "mapa", [WS_OP_LD] = "ld", [WS_OP_ST] = "st", [WS_OP_RED] = "red",
     [WS_OP_BRA] = "bra", [WS_OP_BRX] = "brx", [WS_OP_EXIT] = "exit", [WS_OP_TRAP] = "trap",
     [WS_OP_READ_SPECIAL] = "special", [WS_OP_PRINT] = "print",
     [WS_OP_ASSERT_FAIL] = "assert_fail", [WS_OP_MALLOC] = "malloc", [WS_OP_FREE] = "free",

@@ -5,6 +5,7 @@ libir_la_SOURCES = \
 	src/core/ir/architecture.c src/core/ir/architecture.h \
 	src/core/ir/body.c \
 	src/core/ir/body.h \
+	src/core/ir/bulk.h \
 	src/core/ir/calls.c \
 	src/core/ir/coalesce.c \
 	src/core/ir/combine.c \

@@ -41,6 +41,17 @@ static uint32_t register_limit(const ws_function *kernel, const ws_gpu *gpu)
     return (uint32_t)ws_max(limit, LEAST_REGISTERS);
 }
 
+/* A warpgroup may take the registers that another has given up. */
+static uint32_t most_registers_set(const ir_body *body)
+{
+    uint32_t most = 0;
+
+    IR_EACH_NODE_OF_BODY (node, body)
+        if (ir_is(node, WS_OP_SETMAXNREG))
+            most = ws_max(most, ir_bits(body, node->src[0]));
+    return ws_min(most, body->gpu->sm_thread_registers);
+}
+
 static bool run_passes(ir_body *body, ws_program *program, ws_error *error)
 {
     uint32_t limit = register_limit(body->kernel, body->gpu);
@@ -49,6 +60,7 @@ static bool run_passes(ir_body *body, ws_program *program, ws_error *error)
     ir_init_values(body);
     if (!ir_translate(body, program->module, error))
         return false;
+    body->register_limit = ws_max(limit, most_registers_set(body)) - IR_RESERVED_REGISTERS;
     for (size_t i = 0; i < WS_COUNT(passes); i++) {
         ws_arena_free(&body->scratch);
         passes[i](body);

@@ -93,6 +93,9 @@ struct ws_function {
     WS_LIST(ws_instruction) code;
     uint32_t max_registers, min_ctas;      /* .maxnreg and .minnctapersm; 0 if absent */
     ws_dim3 max_threads, required_threads; /* .maxntid and .reqntid; zeros if absent */
+    ws_dim3 required_cluster;              /* .reqnctapercluster; likewise */
+    uint32_t max_cluster_ctas;             /* .maxclusterrank; likewise */
+    bool needs_cluster;                    /* .explicitcluster */
 };
 
 typedef struct {

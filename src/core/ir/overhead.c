@@ -41,7 +41,7 @@ static ir_fact uniformity_of_result(const ir_body *body, const ir_fact *facts, c
 {
     (void)body, (void)index;
     if (ir_is(node, WS_OP_READ_SPECIAL))
-        return node->special >= WS_SPECIAL_CTAID_X && node->special <= WS_SPECIAL_CTAID_Z;
+        return node->special >= WS_SPECIAL_CTAID_X && node->special <= WS_SPECIAL_CLUSTER_CTARANK;
     IR_EACH_READ (ref, node)
         if (facts[*ref] != UNIFORM)
             return IR_NOTHING_KNOWN;

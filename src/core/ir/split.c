@@ -58,6 +58,16 @@ static ws_space actual_space(const ir_translator *t, const ws_instruction *instr
     return WS_SPACE_LOCAL;
 }
 
+/* As one word, for an operation that has no room for a further address. */
+static ir_ref shared_address(ir_translator *t, const ws_operand *operand)
+{
+    ir_ref words[2];
+    uint32_t offset = (uint32_t)ir_read_address(t, operand, WS_SPACE_SHARED, words);
+
+    return ir_compute(&t->at, IR_FORM(ADD, WS_U32),
+                      IR_SOURCES(words[0], ir_immediate(t->body, offset)));
+}
+
 static void add_sources(ir_translator *t, ir_node *node)
 {
     const ws_instruction *instruction = t->at.origin;
@@ -68,11 +78,13 @@ static void add_sources(ir_translator *t, ir_node *node)
     for (uint32_t i = 0; i < instruction->src_count; i++) {
         const ws_operand *operand = &instruction->src[i];
 
-        if (operand->is_address) {
+        if (operand->is_address && node->address_count == WS_COUNT(node->addresses)) {
+            src[count++] = shared_address(t, operand);
+        } else if (operand->is_address) {
             unsigned which = node->address_count++;
 
             node->addresses[which] = (uint8_t)count;
-            if (!which)
+            if (!which && node->form.mode != WS_MODE_PEER)
                 node->bounds = ir_bounds_of(t, operand);
             node->offsets[which] =
                 ir_read_address(t, operand, ir_space_of(node, which), src + count);
@@ -321,15 +333,53 @@ static void keep_part(ir_translator *t, ws_form form, unsigned src_count, const 
     t->at.origin = whole;
 }
 
-/* The model has no unit for bulk copies: the thread waits for the bytes, and then reports them. */
-static void copy_in_bulk(ir_translator *t)
+/* st.async and red.async. What one warp sends to a CTA arrives in order. */
+static void store_and_report(ir_translator *t)
 {
-    const ws_operand *src = t->at.origin->src;
+    const ws_instruction *instruction = t->at.origin;
+    ws_form form = instruction->form;
+    ws_operand bytes = { WS_OPERAND_IMMEDIATE, WS_U32,
+                         .value = ws_type_bits(form.types[0]) / UINT64_C(8) * form.lanes };
 
-    keep_part(t, t->at.origin->form, 3, src);
-    keep_part(t, IR_FORM(CP_ASYNC_WAIT_ALL, WS_NONE), 0, NULL);
-    keep_part(t, IR_FORM(MBARRIER_COMPLETE_TX, WS_B64, .space = WS_SPACE_SHARED), 2,
-              (ws_operand[]){ src[3], src[2] });
+    form.flags = 0;
+    keep_part(t, form, instruction->src_count - 1, instruction->src);
+    keep_part(t, IR_FORM(MBARRIER_COMPLETE_TX, WS_B64, .space = form.space), 2,
+              (ws_operand[]){ instruction->src[instruction->src_count - 1], bytes });
+}
+
+static ir_ref own_rank(ir_translator *t)
+{
+    ir_ref words[IR_MAX_WORDS];
+
+    ir_read_operand(
+        t, &(ws_operand){ WS_OPERAND_SPECIAL, WS_U32, .index = WS_SPECIAL_CLUSTER_CTARANK }, words);
+    return words[0];
+}
+
+/* Only the low word changes. */
+static void map_address(ir_translator *t)
+{
+    const ws_instruction *instruction = t->at.origin;
+    ir_ref words[IR_MAX_WORDS], rank[IR_MAX_WORDS], own = own_rank(t);
+
+    ir_read_operand(t, &instruction->src[0], words);
+    ir_read_operand(t, &instruction->src[1], rank);
+    words[0] = ir_compute(&t->at, IR_FORM(MAPA, WS_U32), IR_SOURCES(words[0], rank[0], own));
+    ir_write_operand(t, instruction->dst, words);
+}
+
+static void find_rank(ir_translator *t)
+{
+    ir_ref words[IR_MAX_WORDS], own = own_rank(t);
+
+    ir_read_operand(t, t->at.origin->src, words);
+
+    ir_ref top = extract(t, words[0], WS_RANK_SHIFT / 8, WS_U8);
+    ir_ref is_own = compare(t, WS_CMP_EQ, top, 0);
+    ir_ref other = ir_compute(&t->at, IR_FORM(ADD, WS_U32), IR_SOURCES(top, IR_ONES));
+
+    words[0] = ir_compute(&t->at, IR_FORM(SELP, WS_B32), IR_SOURCES(own, other, is_own));
+    ir_write_operand(t, t->at.origin->dst, words);
 }
 
 /* The surface's format says whether these compare with a sign, so each kind gets an operation. */
@@ -374,8 +424,12 @@ void ir_split_instruction(ir_translator *t)
         test_space(t);
     else if (form->opcode == WS_OP_CREATEPOLICY) /* policies are hints, which the model ignores */
         ir_write_operand(t, instruction->dst, (ir_ref[IR_MAX_WORDS]){ IR_ZERO });
-    else if (form->flags & WS_FLAG_BULK)
-        copy_in_bulk(t);
+    else if (form->flags & WS_FLAG_REPORTS)
+        store_and_report(t);
+    else if (form->opcode == WS_OP_MAPA)
+        map_address(t);
+    else if (form->opcode == WS_OP_GETCTARANK)
+        find_rank(t);
     else if (form->flags & WS_FLAG_FORMATTED && form->combine >= WS_COMBINE_MIN)
         reduce_by_format(t);
     else if (!accesses_words(t, instruction))

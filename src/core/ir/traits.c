@@ -1,5 +1,7 @@
 #include "core/ir/traits.h"
 
+#include "core/ir/bulk.h"
+
 static bool reads_clock(const ir_node *node)
 {
     return ir_is(node, WS_OP_READ_SPECIAL) && node->special >= WS_SPECIAL_CLOCK;
@@ -73,6 +75,10 @@ bool ir_is_loop_of_swaps(const ws_gpu *gpu, const ir_node *node)
 
 ws_space ir_space_of(const ir_node *node, unsigned address)
 {
+    if (ir_is(node, WS_OP_BULK_COPY))
+        return ws_bulk_space(&node->form, address);
+    if (ir_is(node, WS_OP_TENSORMAP_COPY))
+        return address ? WS_SPACE_SHARED : WS_SPACE_GLOBAL;
     if (ir_is(node, WS_OP_CP_ASYNC))
         return address ? WS_SPACE_GLOBAL : WS_SPACE_SHARED;
     return node->form.space;

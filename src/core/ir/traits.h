@@ -18,7 +18,7 @@ ir_effect ir_effect_of(const ir_node *node);
 /* A loop that holds it may be waiting for another thread. */
 bool ir_may_wait(const ir_node *node);
 
-/* The space of a node's address; cp.async has two. */
+/* The space of a node's address; a copy has two. */
 ws_space ir_space_of(const ir_node *node, unsigned address);
 
 /* The high word of an address there is not read. */

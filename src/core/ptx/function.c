@@ -58,7 +58,7 @@ void ptx_begin_function(ptx_parser *parser, bool is_kernel)
     parser->place = 0;
 }
 
-typedef enum { NO_EFFECT, MAX_REGISTERS, MIN_CTAS, MAX_THREADS, REQUIRED_THREADS, UNBUILT } tuning;
+typedef enum { NO_EFFECT, MAX_REGISTERS, MIN_CTAS, MAX_THREADS, REQUIRED_THREADS, REQUIRED_CLUSTER, MAX_CLUSTER, NEEDS_CLUSTER, UNBUILT } tuning;
 
 static const struct {
     const char *name;
@@ -69,8 +69,8 @@ static const struct {
     { ".maxnctapersm", MIN_CTAS, 1 },     { ".maxntid", MAX_THREADS, 3 },
     { ".reqntid", REQUIRED_THREADS, 3 },  { ".noreturn", NO_EFFECT, 0 },
     { ".abi_preserve", NO_EFFECT, 1 },    { ".abi_preserve_control", NO_EFFECT, 1 },
-    { ".maxclusterrank", NO_EFFECT, 1 },  { ".explicitcluster", UNBUILT, 0 },
-    { ".reqnctapercluster", UNBUILT, 3 }, { ".blocksareclusters", UNBUILT, 0 },
+    { ".maxclusterrank", MAX_CLUSTER, 1 },  { ".explicitcluster", NEEDS_CLUSTER, 0 },
+    { ".reqnctapercluster", REQUIRED_CLUSTER, 3 }, { ".blocksareclusters", UNBUILT, 0 },
 };
 
 static size_t find_tuning(ptx_parser *parser, const ptx_name *directive, ws_loc loc)
@@ -118,6 +118,15 @@ void ptx_tune_function(ptx_parser *parser, const ptx_name *directive, ws_loc loc
         break;
     case REQUIRED_THREADS:
         parser->head.required_threads = (ws_dim3){ numbers[0], numbers[1], numbers[2] };
+        break;
+    case REQUIRED_CLUSTER:
+        parser->head.required_cluster = (ws_dim3){ numbers[0], numbers[1], numbers[2] };
+        break;
+    case MAX_CLUSTER:
+        parser->head.max_cluster_ctas = numbers[0];
+        break;
+    case NEEDS_CLUSTER:
+        parser->head.needs_cluster = true;
         break;
     case UNBUILT:
         ptx_add_unsupported(parser, directive->text, loc);

@@ -157,6 +157,13 @@ static void check_copy_size(ptx_parser *parser, uint64_t bytes)
                  parser->instruction.name);
 }
 
+static void check_register_count(ptx_parser *parser, uint64_t count)
+{
+    if (count < 24 || count > 256 || count % 8)
+        PTX_FAIL(parser, parser->operands.items[0].loc,
+                 _("'%s' takes a multiple of 8 from 24 to 256"), parser->instruction.name);
+}
+
 static void check_barrier(ptx_parser *parser, unsigned first)
 {
     const ws_operand *number = &parser->decoded.items[first], *threads = number + 1;
@@ -187,8 +194,10 @@ static void check_values(ptx_parser *parser)
 {
     switch (parser->instruction.form.opcode) {
     case WS_OP_CP_ASYNC:
-        if (!(parser->instruction.form.flags & WS_FLAG_BULK))
-            check_copy_size(parser, parser->decoded.items[2].value);
+        check_copy_size(parser, parser->decoded.items[2].value);
+        break;
+    case WS_OP_SETMAXNREG:
+        check_register_count(parser, parser->decoded.items[0].value);
         break;
     case WS_OP_BAR_SYNC:
     case WS_OP_BAR_ARRIVE:
@@ -257,6 +266,8 @@ void ptx_end_instruction(ptx_parser *parser)
         ptx_decode_call(parser, place_of(parser));
     } else if (opcode->form.opcode == WS_OP_BRX) {
         table = ptx_decode_brx(parser, place_of(parser));
+    } else if (opcode->form.opcode == WS_OP_WGMMA) {
+        ptx_decode_wgmma(parser, place_of(parser));
     } else if (ws_opcode_is_texture(opcode->form.opcode)) {
         ptx_decode_texture(parser, place_of(parser));
     } else {

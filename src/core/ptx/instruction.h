@@ -24,3 +24,6 @@ const ptx_symbol *ptx_decode_brx(ptx_parser *parser, ws_loc loc);
 
 /* texture.c */
 void ptx_decode_texture(ptx_parser *parser, ws_loc loc);
+
+/* warpgroup.c */
+void ptx_decode_wgmma(ptx_parser *parser, ws_loc loc);

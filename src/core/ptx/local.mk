@@ -21,6 +21,7 @@ libptx_la_SOURCES = \
 	src/core/ptx/special.c src/core/ptx/special.h \
 	src/core/ptx/table.c src/core/ptx/table.h \
 	src/core/ptx/texture.c \
+	src/core/ptx/warpgroup.c \
 	src/core/ptx/variable.c
 libptx_la_LIBADD = -lm
 

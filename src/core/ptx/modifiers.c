@@ -37,6 +37,7 @@ typedef struct {
 #define SCOPE(word, value) FIELD(word, scope, WS_SCOPE_##value)
 #define CACHE(word, value) FIELD(word, cache, WS_CACHE_##value)
 #define LANES(word, value) FIELD(word, lanes, value)
+#define RANK(value) FIELD("rank" #value, rank, value)
 #define FLAG(word, value) { word, SETS_FLAG, WS_FLAG_##value, 0 }
 #define INERT(word) { word, SETS_NOTHING, 0, 0 }
 
@@ -75,8 +76,17 @@ static const modifier modifiers[] = {
     MODE("force_unnormalized_coords", UNNORMALIZED), MODE("filter_mode", FILTER),
     MODE("addr_mode_0", ADDRESS_0), MODE("addr_mode_1", ADDRESS_1), MODE("addr_mode_2", ADDRESS_2),
 
+    MODE("load", LOAD), MODE("store", STORE), MODE("peer", PEER), MODE("prefetch", PREFETCH),
+    MODE("read", READ), MODE("try_wait", TRY), RANK(1), RANK(2), RANK(3), RANK(4), RANK(5),
+    FLAG("multicast::cluster", MULTICAST), FLAG("im2col", IM2COL), FLAG("reports", REPORTS),
+    FLAG("sp", SPARSE),
+    MODE("global_address", BASE), MODE("rank", RANK), MODE("box_dim", BOX),
+    MODE("global_dim", EXTENT), MODE("global_stride", STRIDE), MODE("element_stride", STEP),
+    MODE("elemtype", ELEMENT), MODE("interleave_layout", INTERLEAVE), MODE("swizzle_mode", SWIZZLE),
+    MODE("fill_mode", FILL),
+
     SPACE("global", GLOBAL), SPACE("shared", SHARED), SPACE("shared::cta", SHARED),
-    SPACE("shared::cluster", SHARED), /* a CTA is its own cluster */
+    SPACE("shared::cluster", SHARED), /* the address tells whose */
     SPACE("local", LOCAL), SPACE("const", CONST), SPACE("param", PARAM),
     SPACE("param::entry", PARAM), SPACE("param::func", PARAM),
 
@@ -97,7 +107,7 @@ static const modifier modifiers[] = {
     FLAG("NaN", NAN), FLAG("xorsign", XORSIGN_ABS), FLAG("oob", OOB), FLAG("cc", CC),
     FLAG("clamp", CLAMP), FLAG("shiftamt", SHIFTAMT), FLAG("to", TO), FLAG("nc", NC),
     FLAG("uni", UNI), FLAG("trans", TRANS), FLAG("parity", PARITY), FLAG("noComplete", NOCOMPLETE),
-    FLAG("expect_tx", EXPECT_TX), FLAG("noinc", NOINC), FLAG("proxy", PROXY), FLAG("bulk", BULK),
+    FLAG("expect_tx", EXPECT_TX), FLAG("noinc", NOINC), FLAG("proxy", PROXY),
 
     /* These only restate what the instruction does anyway. */
     INERT(""), INERT("sync"), INERT("aligned"), INERT("wrap"), INERT("noftz"),

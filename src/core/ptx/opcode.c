@@ -25,6 +25,24 @@ typedef struct {
     unsigned meaning_count;
 } trial;
 
+/* Whether `word` is a shape that has a number where `pattern` has N. */
+static bool fits_shape(ptx_span pattern, ptx_span word)
+{
+    const char *wild = memchr(pattern.text, 'N', pattern.length);
+    unsigned n = 0;
+
+    if (!wild || *pattern.text != 'm' || word.length < pattern.length ||
+        word.length > pattern.length + 2)
+        return false;
+
+    size_t head = wild - pattern.text, tail = pattern.length - head - 1;
+
+    for (size_t i = head; i < word.length - tail; i++)
+        n = word.text[i] >= '0' && word.text[i] <= '9' ? 10 * n + (word.text[i] - '0') : 1000;
+    return n && n <= 256 && n % 8 == 0 && !memcmp(word.text, pattern.text, head) &&
+           !memcmp(word.text + word.length - tail, wild + 1, tail);
+}
+
 /* The place of `word` among the choices of a group, or -1. */
 static int find_choice(ptx_span group, ptx_span word, ptx_span *meaning)
 {
@@ -32,9 +50,9 @@ static int find_choice(ptx_span group, ptx_span word, ptx_span *meaning)
         ptx_span choice = ptx_span_take(&group, '|'), rest = choice;
         ptx_span written = ptx_span_take(&rest, '=');
 
-        if (ptx_span_equal(written, word)) {
+        if (ptx_span_equal(written, word) || fits_shape(written, word)) {
             if (meaning)
-                *meaning = written.length == choice.length ? written : rest;
+                *meaning = written.length == choice.length ? word : rest;
             return place;
         }
     }
@@ -112,7 +130,7 @@ typedef WS_LIST(const char *) word_list;
 static bool has_word(const word_list *words, ptx_span word)
 {
     for (uint32_t i = 0; i < words->count; i++)
-        if (ptx_span_is(word, words->items[i]))
+        if (ptx_span_is(word, words->items[i]) || fits_shape(ptx_span_of(words->items[i]), word))
             return true;
     return false;
 }

@@ -6,7 +6,7 @@
 
 enum { PTX_MAX_SLOTS = 8 };
 
-typedef enum { PTX_SLOT_VALUE, PTX_SLOT_ADDRESS, PTX_SLOT_LABEL } ptx_slot_kind;
+typedef enum { PTX_SLOT_VALUE, PTX_SLOT_ADDRESS, PTX_SLOT_TENSOR, PTX_SLOT_LABEL } ptx_slot_kind;
 
 /* What may stand as one operand. table.h explains the marks. */
 typedef struct {

@@ -298,11 +298,23 @@ static void decode_vector(ptx_parser *parser, const ptx_operand *written, const 
     }
 }
 
+/* [map, {x, y}] */
+static void decode_tensor(ptx_parser *parser, const ptx_operand *written, const ptx_slot *slot)
+{
+    ptx_operand map = *written, place = { PTX_BRACES, map.first + 1, map.count - 1, map.loc };
+
+    map.count = 1;
+    ptx_decode_operand(parser, &map, &(ptx_slot){ .kind = PTX_SLOT_ADDRESS });
+    decode_vector(parser, &place, &(ptx_slot){ .type = WS_S32, .parts = slot->parts });
+}
+
 void ptx_decode_operand(ptx_parser *parser, const ptx_operand *operand, const ptx_slot *slot)
 {
     static const ptx_slot second = { .type = WS_PRED, .is_result = true, .sink = true };
 
-    if (slot->kind == PTX_SLOT_ADDRESS) {
+    if (slot->kind == PTX_SLOT_TENSOR) {
+        decode_tensor(parser, operand, slot);
+    } else if (slot->kind == PTX_SLOT_ADDRESS) {
         ws_operand address = decode_address(parser, operand, slot);
 
         address.is_address = true;

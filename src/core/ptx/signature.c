@@ -24,7 +24,8 @@ static void set_fragment(ptx_slot *slot, const ws_form *form, ws_mode matrix)
 {
     ws_type element = element_type(form, matrix);
     unsigned rows = matrix == WS_MODE_B ? form->k : form->m;
-    unsigned columns = matrix == WS_MODE_A ? form->k : form->n;
+    unsigned columns =
+        matrix == WS_MODE_A ? form->k / (form->flags & WS_FLAG_SPARSE ? 2 : 1) : form->n;
     bool is_mma = form->opcode == WS_OP_MMA, is_factor = matrix <= WS_MODE_B;
     bool by_quad_pairs = is_mma && form->k == 4 && form->types[1] == WS_F16;
     unsigned bits = rows * columns * ws_type_bits(element) / (by_quad_pairs ? 8 : WS_WARP_SIZE);
@@ -35,9 +36,17 @@ static void set_fragment(ptx_slot *slot, const ws_form *form, ws_mode matrix)
 
 static void set_type(ptx_slot *slot, const ws_form *form, ptx_span word)
 {
-    if (word.text[0] == '[') {
+    if (ptx_span_is(word, "[map]")) {
+        slot->kind = PTX_SLOT_TENSOR;
+        slot->parts = form->rank;
+    } else if (word.text[0] == '[') {
         slot->kind = PTX_SLOT_ADDRESS;
-        slot->space = ptx_span_is(word, "[global]") ? WS_SPACE_GLOBAL : form->space;
+        slot->space = ptx_span_is(word, "[global]")   ? WS_SPACE_GLOBAL
+                      : ptx_span_is(word, "[shared]") ? WS_SPACE_SHARED
+                                                      : form->space;
+    } else if (ptx_span_is(word, "offsets")) {
+        slot->type = WS_U16;
+        slot->parts = form->rank - 2U;
     } else if (ptx_span_is(word, "label")) {
         slot->kind = PTX_SLOT_LABEL;
     } else if (ptx_span_is(word, "wide")) {

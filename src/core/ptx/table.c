@@ -43,6 +43,24 @@
 #define WMMA_K16 "m16n16k16|m8n32k16|m32n8k16"
 #define FRAGMENTS "D; A B C"
 
+#define SPARSE "sp|sp::ordered_metadata=sp " MMA
+#define SPARSE_FRAGMENTS FRAGMENTS " b32 #u32"
+#define WGMMA "mma_async= sync aligned m64nNk"
+
+#define BULK "async= bulk= "
+#define TO_SHARED "=shared shared::cta=|shared::cluster= "
+#define TO_CLUSTER "=shared shared::cluster= "
+#define REPORTED " mbarrier::complete_tx::bytes="
+#define BULK_LOAD(to) BULK "=load " to "global=" REPORTED POLICY
+#define BULK_STORE BULK "=store global shared::cta= bulk_group=" POLICY
+#define BULK_PEER BULK "=peer " TO_CLUSTER "shared::cta=" REPORTED
+#define BULK_PREFETCH BULK "prefetch L2= global" POLICY
+#define TILE " tensor= 1d=rank1|2d=rank2|3d=rank3|4d=rank4|5d=rank5 ?tile="
+#define COLUMNS(word) " tensor= 3d=rank3|4d=rank4|5d=rank5 " word "=im2col"
+#define REDUCTION " reduce= add|min|max|inc|dec|" LOGIC
+#define REPLACE "replace= tile= ?global|shared::cta b1024= "
+#define REMOTE "async= =reports ?shared::cluster" REPORTED
+
 #define TEXELS "=global =nc "
 #define GEOMETRY " 1d|2d|3d|a1d|a2d "
 #define TEX TEXELS "?base=|level|grad"
@@ -73,6 +91,12 @@
 #define ATOMIC(modifiers) \
     { "atom", OP(ATOM), ATOM modifiers, "*_t; [] *t" }, \
     { "red", OP(RED), RED modifiers, "; [] *t" }
+#define REDUCE_IN_BULK(modifiers) \
+    { "cp", OP(BULK_COPY), BULK_STORE " reduce= " modifiers, "; [] [shared] u32" }, \
+    { "cp", OP(BULK_COPY), BULK_PEER " reduce= " modifiers, "; [] [] u32 []" }
+#define WARPGROUP(dense, sparse, types) \
+    { "wgmma", OP(WGMMA), WGMMA dense " " types, "" }, \
+    { "wgmma", OP(WGMMA), "sp " WGMMA sparse " " types, "" }
 #define WMMA_ACCUMULATOR(modifiers) \
     { "wmma", OP(WMMA_LOAD), "load= c " WMMA modifiers, "part; [] ?u32" }, \
     { "wmma", OP(WMMA_STORE), "store= d " WMMA modifiers, "; [] part ?u32" }
@@ -228,6 +252,8 @@ const ptx_row ptx_rows[] = {
     { "cvta", OP(CVTA), SPACE " u64", "t; &t" },
     { "cvta", OP(CVTA), "to " SPACE " u64", "t; t" },
     { "isspacep", OP(ISSPACEP), SPACE, "pred; u64" },
+    { "mapa", OP(MAPA), "?shared::cluster u32|u64", "t; &t u32" },
+    { "getctarank", OP(GETCTARANK), "?shared::cluster u32|u64", "u32; &t" },
 
     /* across a warp */
     { "shfl", OP(SHFL), "sync up|down|bfly|idx b32", "t|pred; t b32 b32 b32" },
@@ -256,7 +282,24 @@ const ptx_row ptx_rows[] = {
     { "mma", OP(MMA), MMA "m8n8k16|m16n8k16|m16n8k32 ?satfinite s32 u8|s8 u8|s8 s32", FRAGMENTS },
     { "mma", OP(MMA), MMA "m8n8k32|m16n8k32|m16n8k64 ?satfinite s32 u4|s4 u4|s4 s32", FRAGMENTS },
     { "mma", OP(MMA), MMA "m8n8k128|m16n8k128|m16n8k256 s32 b1 b1 s32 and|xor popc=", FRAGMENTS },
-    UNBUILT("mma", "sp|sp::ordered_metadata|block_scale|kind::f8f6f4 *"),
+    { "mma", OP(MMA), SPARSE "m16n8k16|m16n8k32 f16 f16 f16 f16", SPARSE_FRAGMENTS },
+    { "mma", OP(MMA), SPARSE "m16n8k16|m16n8k32 f32 f16 f16 f32", SPARSE_FRAGMENTS },
+    { "mma", OP(MMA), SPARSE "m16n8k16|m16n8k32 f32 bf16 bf16 f32", SPARSE_FRAGMENTS },
+    { "mma", OP(MMA), SPARSE "m16n8k8|m16n8k16 f32 tf32 tf32 f32", SPARSE_FRAGMENTS },
+    { "mma", OP(MMA), SPARSE "m16n8k64 f32 e4m3|e5m2 e4m3|e5m2 f32", SPARSE_FRAGMENTS },
+    { "mma", OP(MMA), SPARSE "m16n8k32|m16n8k64 ?satfinite s32 u8|s8 u8|s8 s32", SPARSE_FRAGMENTS },
+    { "mma", OP(MMA), SPARSE "m16n8k64|m16n8k128 ?satfinite s32 u4|s4 u4|s4 s32", SPARSE_FRAGMENTS },
+    UNBUILT("mma", "block_scale|kind::f8f6f4 *"),
+    /* warpgroup.c reads the operands of these */
+    WARPGROUP("16", "32", "f16|f32 f16 f16"),
+    WARPGROUP("16", "32", "f32 bf16 bf16"),
+    WARPGROUP("8", "16", "f32 tf32 tf32"),
+    WARPGROUP("32", "64", "f16|f32 e4m3|e5m2 e4m3|e5m2"),
+    WARPGROUP("32", "64", "?satfinite s32 u8|s8 u8|s8"),
+    { "wgmma", OP(WGMMA), WGMMA "256 s32 b1 b1 and popc=", "" },
+    { "wgmma", OP(NOP), "fence= sync aligned", ";" },
+    { "wgmma", OP(WGMMA_COMMIT), "commit_group= sync aligned", ";" },
+    { "wgmma", OP(WGMMA_WAIT), "wait_group= sync aligned", "; #u32" },
     WMMA_FACTOR("a|b row|col " WMMA_K16 WMMA_AT "f16|bf16|s8|u8"),
     WMMA_FACTOR("a|b row|col m16n16k8" WMMA_AT "tf32"),
     WMMA_FACTOR("a|b row|col m8n8k4" WMMA_AT "f64"),
@@ -295,6 +338,11 @@ const ptx_row ptx_rows[] = {
     { "st", OP(ST), "volatile ?global|local|" SHARED " ?v2|v4|v8 " STORED, "; [] *~t" },
     { "st", OP(ST), "relaxed|release " SCOPE " ?mmio ?global|" SHARED " ?" L1_HINT ACCESS,
       "; [] *~t" },
+    { "st", OP(ST), REMOTE " ?weak|cluster= ?v2|v4 b32|b64|f32|f64|" LONG, "; [] *t []" },
+    { "red", OP(RED), REMOTE " relaxed= cluster= inc|dec u32", "; [] t []" },
+    { "red", OP(RED), REMOTE " relaxed= cluster= min|max " WORD, "; [] t []" },
+    { "red", OP(RED), REMOTE " relaxed= cluster= " LOGIC " b32", "; [] t []" },
+    { "red", OP(RED), REMOTE " relaxed= cluster= add " WORD "|u64", "; [] t []" },
     UNBUILT("st|red", "async|bulk *"),
     ATOMIC(LOGIC " b32|b64"),
     ATOMIC("add " WORD "|u64|f32|f64"),
@@ -309,7 +357,7 @@ const ptx_row ptx_rows[] = {
     { "prefetch", OP(PREFETCH), "?global|local L1|L2", "; []" },
     { "prefetch", OP(PREFETCH), "?global =L2 L2::evict_last|L2::evict_normal", "; []" },
     { "prefetchu", OP(PREFETCH), "L1", "; []" },
-    UNBUILT("prefetch", "tensormap *"),
+    { "prefetch", OP(NOP), "?const=|param= tensormap=", "; []" },
     { "createpolicy", OP(CREATEPOLICY),
       "fractional= " L2_HINT "|L2::evict_unchanged ?L2::evict_first|L2::evict_unchanged b64",
       "t; ?f32" },
@@ -321,8 +369,13 @@ const ptx_row ptx_rows[] = {
     { "fence", OP(FENCE), "=acq_rel ?sc|acq_rel|acquire|release " SCOPE, ";" },
     { "fence|membar", OP(FENCE), "=acq_rel proxy alias=", ";" },
     { "fence", OP(FENCE), "=acq_rel proxy async= ?global|" SHARED, ";" },
-    UNBUILT("fence", "tensormap::generic|async::generic|mbarrier_init|sync_restrict::shared::cta|"
-                     "sync_restrict::shared::cluster *"),
+    { "fence", OP(FENCE), "proxy tensormap::generic= release " SCOPE, ";" },
+    { "fence", OP(FENCE), "proxy tensormap::generic= acquire " SCOPE, "; [] #u32" },
+    { "fence", OP(FENCE), "mbarrier_init= release cluster=", ";" },
+    { "fence", OP(FENCE), "?proxy ?async::generic= acquire sync_restrict::shared::cluster= cluster=",
+      ";" },
+    { "fence", OP(FENCE), "?proxy ?async::generic= release sync_restrict::shared::cta= cluster=",
+      ";" },
 
     /* asynchronous copies and their barriers */
     { "cp", OP(CP_ASYNC), "async= ca|cg shared|shared::cta global=" POLICY FETCH,
@@ -331,11 +384,42 @@ const ptx_row ptx_rows[] = {
     { "cp", OP(CP_ASYNC_WAIT_GROUP), "async= wait_group=", "; #u32" },
     { "cp", OP(CP_ASYNC_WAIT_ALL), "async= wait_all=", ";" },
     { "cp", OP(CP_ASYNC_ARRIVE), "async= mbarrier= arrive= ?noinc ?shared|shared::cta b64", "; []" },
-    { "cp", OP(CP_ASYNC),
-      "async= bulk =cg shared::cta|shared::cluster global= "
-      "mbarrier::complete_tx::bytes=" POLICY,
-      "; [] [global] u32 []" },
-    UNBUILT("cp", "async bulk *"),
+    { "cp", OP(BULK_COMMIT), "async= bulk= commit_group=", ";" },
+    { "cp", OP(BULK_WAIT), "async= bulk= wait_group= ?read", "; #u32" },
+    { "cp", OP(BULK_COPY), BULK_LOAD(TO_SHARED), "; [] [global] u32 []" },
+    { "cp", OP(BULK_COPY), BULK_LOAD(TO_CLUSTER) " multicast::cluster", "; [] [global] u32 [] u16" },
+    { "cp", OP(BULK_COPY), BULK_STORE, "; [] [shared] u32" },
+    { "cp", OP(BULK_COPY), BULK_PEER, "; [] [] u32 []" },
+    { "cp", OP(BULK_COPY), BULK_PREFETCH, "; [] u32" },
+    REDUCE_IN_BULK(LOGIC " b32|b64"),
+    REDUCE_IN_BULK("add " WORD "|u64|f32|f64"),
+    REDUCE_IN_BULK("add noftz f16|bf16"),
+    REDUCE_IN_BULK("min|max f16|bf16|" LONG),
+    REDUCE_IN_BULK("inc|dec u32"),
+    { "cp", OP(BULK_COPY), BULK_LOAD(TO_SHARED) TILE, "; [] [map] []" },
+    { "cp", OP(BULK_COPY), BULK_LOAD(TO_SHARED) COLUMNS("im2col"), "; [] [map] [] offsets" },
+    { "cp", OP(BULK_COPY), BULK_LOAD(TO_CLUSTER) TILE " multicast::cluster", "; [] [map] [] u16" },
+    { "cp", OP(BULK_COPY), BULK_LOAD(TO_CLUSTER) COLUMNS("im2col") " multicast::cluster",
+      "; [] [map] [] offsets u16" },
+    { "cp", OP(BULK_COPY), BULK_STORE TILE, "; [map] [shared]" },
+    { "cp", OP(BULK_COPY), BULK_STORE COLUMNS("im2col_no_offs"), "; [map] [shared]" },
+    { "cp", OP(BULK_COPY), BULK_STORE TILE REDUCTION, "; [map] [shared]" },
+    { "cp", OP(BULK_COPY), BULK_STORE COLUMNS("im2col_no_offs") REDUCTION, "; [map] [shared]" },
+    { "cp", OP(BULK_COPY), BULK_PREFETCH TILE, "; [map]" },
+    { "cp", OP(BULK_COPY), BULK_PREFETCH COLUMNS("im2col"), "; [map] offsets" },
+    UNBUILT("cp", "tile::gather4|tile::scatter4|im2col::w|im2col::w::128|cta_group::1|cta_group::2|"
+                  "cp_mask *"),
+    { "tensormap", OP(TENSORMAP_REPLACE), REPLACE "global_address b64", "; [] t" },
+    { "tensormap", OP(TENSORMAP_REPLACE), REPLACE "rank b32", "; [] t" },
+    { "tensormap", OP(TENSORMAP_REPLACE), REPLACE "global_stride b64", "; [] #u32 t" },
+    { "tensormap", OP(TENSORMAP_REPLACE), REPLACE "box_dim|global_dim|element_stride b32",
+      "; [] #u32 t" },
+    { "tensormap", OP(TENSORMAP_REPLACE),
+      REPLACE "elemtype|interleave_layout|swizzle_mode|fill_mode b32", "; [] #t" },
+    { "tensormap", OP(TENSORMAP_COPY),
+      "cp_fenceproxy= global shared::cta= tensormap::generic= release= cta=|cluster=|gpu=|sys= "
+      "sync aligned", "; [] [shared] #u32" },
+    UNBUILT("tensormap", "swizzle_atomicity *"),
     { "mbarrier", OP(MBARRIER_INIT), "init= ?shared|shared::cta b64", "; [] u32" },
     { "mbarrier", OP(MBARRIER_INVAL), "inval= ?shared|shared::cta b64", "; []" },
     { "mbarrier", OP(MBARRIER_ARRIVE), "arrive=" ARRIVE, "_t; [] ?u32" },
@@ -347,8 +431,8 @@ const ptx_row ptx_rows[] = {
     { "mbarrier", OP(MBARRIER_COMPLETE_TX), "complete_tx= ?relaxed" MBARRIER, "; [] u32" },
     { "mbarrier", OP(MBARRIER_WAIT), "test_wait=" WAIT, "pred; [] t" },
     { "mbarrier", OP(MBARRIER_WAIT), "test_wait= parity" WAIT, "pred; [] u32" },
-    { "mbarrier", OP(MBARRIER_WAIT), "try_wait=" WAIT, "pred; [] t ?u32" },
-    { "mbarrier", OP(MBARRIER_WAIT), "try_wait= parity" WAIT, "pred; [] u32 ?u32" },
+    { "mbarrier", OP(MBARRIER_WAIT), "try_wait" WAIT, "pred; [] t ?u32" },
+    { "mbarrier", OP(MBARRIER_WAIT), "try_wait parity" WAIT, "pred; [] u32 ?u32" },
     { "mbarrier", OP(MBARRIER_PENDING_COUNT), "pending_count= b64", "u32; t" },
 
     /* the stack and control; call.c reads the operands of call and brx */
@@ -366,7 +450,9 @@ const ptx_row ptx_rows[] = {
     { "bar|barrier", OP(BAR_ARRIVE), "?cta= arrive= ?aligned", "; u32 u32" },
     { "bar|barrier", OP(BAR_RED), "?cta= red= popc ?aligned u32", "t; u32 ?u32 !pred" },
     { "bar|barrier", OP(BAR_RED), "?cta= red= and|or ?aligned pred", "t; u32 ?u32 !pred" },
-    UNBUILT("barrier", "cluster *"),
+    { "barrier", OP(CLUSTER_ARRIVE), "cluster= arrive= =release ?release|relaxed ?aligned", ";" },
+    { "barrier", OP(CLUSTER_WAIT), "cluster= wait= ?acquire ?aligned", ";" },
+    { "setmaxnreg", OP(SETMAXNREG), "inc|dec sync aligned u32", "; #t" },
     { "griddepcontrol", OP(GRIDDEPCONTROL), "launch_dependents=|wait=", ";" },
 
     /* textures and surfaces; texture.c reads their operands */
@@ -389,8 +475,8 @@ const ptx_row ptx_rows[] = {
     { "sured", OP(SURED), "b=|p and|or 1d|2d|3d b32" BOUNDARY, "" },
     { "sured", OP(SURED), "p add|min|max 1d|2d|3d b32|b64" BOUNDARY, "" },
 
-    UNBUILT("wgmma|tcgen05|tensormap|multimem|mapa|getctarank|clusterlaunchcontrol", "*"),
-    UNBUILT("applypriority|discard|setmaxnreg|pmevent|brkpt", "*"),
+    UNBUILT("tcgen05|multimem|clusterlaunchcontrol", "*"),
+    UNBUILT("applypriority|discard|pmevent|brkpt", "*"),
 };
 // clang-format on
 

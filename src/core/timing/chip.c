@@ -31,7 +31,7 @@ void ws_chip_destroy(ws_chip *chip)
         return;
     ws_chip_hooks_stop(chip);
     for (uint32_t i = 0; chip->sms && i < chip->gpu->sm_count; i++)
-        ws_l1_destroy(&chip->sms[i].l1);
+        ws_sm_destroy(&chip->sms[i]);
     for (uint32_t i = 0; chip->partitions && i < chip->gpu->dram_channels; i++)
         ws_partition_destroy(&chip->partitions[i]);
     for (uint32_t i = 0; chip->tracers && i < chip->gpu->sm_count; i++)

@@ -3,13 +3,6 @@
 
 enum { LONGEST_SLEEP_NS = 1000000 };
 
-static uint32_t first_source(ws_sm *sm, unsigned slot, const ws_op *op, uint32_t lanes)
-{
-    ws_exec exec = ws_exec_of(sm->core, &sm->core->warps[slot]);
-
-    return ws_row(&exec, op->src[0])[__builtin_ctz(lanes)];
-}
-
 ws_due ws_issue_control(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint32_t lanes,
                         uint64_t now)
 {
@@ -18,7 +11,7 @@ ws_due ws_issue_control(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint
 
     switch (lanes ? op->form.opcode : WS_OP_BRA) {
     case WS_OP_NANOSLEEP: {
-        double ns = (double)ws_min(first_source(sm, slot, op, lanes), LONGEST_SLEEP_NS);
+        double ns = (double)ws_min(ws_first_source(sm, slot, op, lanes), LONGEST_SLEEP_NS);
 
         return ws_due_at(now + 1 + (uint64_t)(ns * sm->gpu->clock_mhz / 1000), WS_STATE_BARRIER);
     }
@@ -37,7 +30,7 @@ ws_due ws_issue_control(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint
         warp->hold = WS_HOLD_COPIES;
         break;
     case WS_OP_CP_ASYNC_WAIT_GROUP:
-        warp->groups_allowed = first_source(sm, slot, op, lanes);
+        warp->groups_allowed = ws_first_source(sm, slot, op, lanes);
         warp->hold = WS_HOLD_COPIES;
         break;
     default:
@@ -64,21 +57,20 @@ void ws_take_slow_path(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint3
                       __builtin_popcount(slow & lanes));
 }
 
-static bool older_copies_done(const ws_timed_warp *warp)
-{
-    for (uint64_t age = warp->groups_allowed + UINT64_C(1); age < WS_ASYNC_GROUPS; age++)
-        if (warp->copies[(warp->group - age) % WS_ASYNC_GROUPS])
-            return false;
-    return true;
-}
-
 bool ws_hold_is_over(ws_sm *sm, unsigned slot, uint64_t now, ws_due *earliest)
 {
     const ws_timed_warp *warp = &sm->warps[slot];
     const ws_gpu *gpu = sm->gpu;
     ws_due end = ws_due_at(warp->loaded, WS_STATE_MEMORY);
 
-    if (warp->hold == WS_HOLD_COPIES ? !older_copies_done(warp) : warp->loads != 0)
+    if (warp->hold > WS_HOLD_EXIT)
+        return ws_async_hold_is_over(sm, slot, now, earliest);
+    if (warp->hold == WS_HOLD_COPIES
+            ? !ws_older_groups_done(warp->copies, warp->group, warp->groups_allowed)
+            : warp->loads != 0)
+        return false;
+    if (warp->hold == WS_HOLD_EXIT && WS_UNLIKELY(ws_copy_engine_is_busy(&sm->copier)) &&
+        sm->copier.warps[slot].unfinished)
         return false;
     if (warp->hold == WS_HOLD_FENCE) {
         if (sm->l1.stores[slot])

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/exec/cluster.h"
 #include "core/timing/hooks/chip_hooks.h"
 
 enum { SLOT_BITS = 6, SM_BITS = 12, CYCLE_SHIFT = SLOT_BITS + SM_BITS };
@@ -68,7 +69,7 @@ void ws_dispatcher_rest(ws_dispatcher *dispatcher)
         dispatcher->sms[sm].taken_warps = 0;
     }
     dispatcher->policy_state = dispatcher->first_vacancy = dispatcher->vacancy_count = 0;
-    dispatcher->free_at = dispatcher->cycle = 0;
+    dispatcher->free_at = dispatcher->cycle = dispatcher->gpc_turn = 0;
 }
 
 void ws_dispatcher_add(ws_dispatcher *dispatcher, const ws_grid *grid, uint64_t ready,
@@ -117,7 +118,7 @@ uint64_t ws_dispatcher_next_chance(const ws_dispatcher *dispatcher)
     uint64_t change = dispatcher->next_ready;
 
     if (dispatcher->served)
-        change = dispatcher->rooms ? 0 : ws_min(change, next_vacancy_cycle(dispatcher));
+        change = dispatcher->rooms && !dispatcher->lacks_gpc ? 0 : ws_min(change, next_vacancy_cycle(dispatcher));
     return ws_max(ws_max(dispatcher->free_at / WS_TICKS, dispatcher->cycle), change);
 }
 
@@ -128,6 +129,7 @@ static void look_for_room(ws_dispatcher *dispatcher, uint32_t sm)
         claim && claim->free_slots[sm] &&
         ws_use_has_room(dispatcher->gpu, &dispatcher->sms[sm].use, &claim->grid->cta_needs);
 
+    dispatcher->lacks_gpc = false;
     dispatcher->rooms += has_room - dispatcher->has_room[sm];
     dispatcher->has_room[sm] = has_room;
 }
@@ -171,14 +173,14 @@ static void catch_up(ws_dispatcher *dispatcher, uint64_t cycle)
         choose_launch(dispatcher);
 }
 
-static ws_cta_record book(ws_dispatcher *dispatcher, uint32_t sm)
+static ws_cta_record book(ws_dispatcher *dispatcher, uint32_t sm, uint64_t start)
 {
     ws_claim *claim = dispatcher->served;
     const ws_grid *grid = claim->grid;
     sm_books *books = &dispatcher->sms[sm];
     ws_cta_record cta = {
-        .index = claim->next_cta++,
-        .start = ws_reserve(&dispatcher->free_at, dispatcher->cycle, dispatcher->interval),
+        .index = ws_grid_cta_at_turn(grid, claim->next_cta++),
+        .start = start,
         .warps = ws_lowest_slots(~books->taken_warps, grid->cta_needs.warps),
         .sm = sm,
         .slot = __builtin_ctzll(claim->free_slots[sm]),
@@ -205,7 +207,38 @@ static void finish_serving(ws_dispatcher *dispatcher)
     choose_launch(dispatcher);
 }
 
-bool ws_dispatcher_place(ws_dispatcher *dispatcher, uint64_t end, ws_cta_record *cta)
+static uint32_t choose_sm(ws_dispatcher *dispatcher)
+{
+    ws_room room = { dispatcher->has_room, dispatcher->turns, dispatcher->ranks,
+                     dispatcher->gpu->sm_count,
+                     dispatcher->served->grid->cta_count - dispatcher->served->next_cta };
+    uint32_t sm = dispatcher->hooks ? ws_dispatcher_hooks_place(dispatcher) : UINT32_MAX;
+
+    return sm == UINT32_MAX ? dispatcher->policy->pick(&dispatcher->policy_state, &room) : sm;
+}
+
+/* Fills `cluster_sms`, if there is room. A CTA alone is a cluster of one. */
+static bool choose_sms(ws_dispatcher *dispatcher)
+{
+    const ws_claim *claim = dispatcher->served;
+    const ws_gpu *gpu = dispatcher->gpu;
+    uint8_t rooms[WS_MAX_SMS];
+
+    if (!claim || !dispatcher->rooms)
+        return false;
+    if (claim->grid->cluster_ctas == 1) {
+        dispatcher->cluster_sms[0] = choose_sm(dispatcher);
+        return true;
+    }
+    for (uint32_t sm = 0; sm < gpu->sm_count; sm++)
+        rooms[sm] = ws_use_room(gpu, dispatcher->sms[sm].use, &claim->grid->cta_needs,
+                                __builtin_popcountll(claim->free_slots[sm]));
+    dispatcher->lacks_gpc = !ws_cluster_place(gpu, rooms, claim->grid->cluster_ctas,
+                                              &dispatcher->gpc_turn, dispatcher->cluster_sms);
+    return !dispatcher->lacks_gpc;
+}
+
+static bool place_cluster(ws_dispatcher *dispatcher, uint64_t end)
 {
     do {
         uint64_t chance = ws_dispatcher_next_chance(dispatcher);
@@ -213,16 +246,21 @@ bool ws_dispatcher_place(ws_dispatcher *dispatcher, uint64_t end, ws_cta_record 
         if (chance >= end)
             return false;
         catch_up(dispatcher, chance);
-    } while (!dispatcher->served || !dispatcher->rooms);
+    } while (!choose_sms(dispatcher));
+    dispatcher->cluster_start =
+        ws_reserve(&dispatcher->free_at, dispatcher->cycle,
+                   dispatcher->interval * dispatcher->served->grid->cluster_ctas);
+    return true;
+}
 
-    ws_room room = { dispatcher->has_room, dispatcher->turns, dispatcher->ranks,
-                     dispatcher->gpu->sm_count,
-                     dispatcher->served->grid->cta_count - dispatcher->served->next_cta };
-    uint32_t sm = dispatcher->hooks ? ws_dispatcher_hooks_place(dispatcher) : UINT32_MAX;
+bool ws_dispatcher_place(ws_dispatcher *dispatcher, uint64_t end, ws_cta_record *cta)
+{
+    const ws_claim *claim = dispatcher->served;
+    uint32_t rank = claim ? claim->next_cta % claim->grid->cluster_ctas : 0;
 
-    if (sm == UINT32_MAX)
-        sm = dispatcher->policy->pick(&dispatcher->policy_state, &room);
-    *cta = book(dispatcher, sm);
+    if (!rank && !place_cluster(dispatcher, end))
+        return false;
+    *cta = book(dispatcher, dispatcher->cluster_sms[rank], dispatcher->cluster_start);
     if (dispatcher->served->next_cta == dispatcher->served->grid->cta_count)
         finish_serving(dispatcher);
     return true;

@@ -2,7 +2,8 @@
  * an SM's room takes at least a window to become known.
  *
  * It serves one launch at a time: of those that have CTAs left, the one of the lowest priority
- * number, and of several such the earliest. While that one's next CTA fits nowhere, all wait. */
+ * number, and of several such the earliest. While that one's next CTA fits nowhere, all wait.
+ * The CTAs of a cluster start together, in one GPC, whatever the policy. */
 #pragma once
 
 #include "core/exec/grid.h"
@@ -43,6 +44,10 @@ typedef struct ws_dispatcher {
     ws_claim *served; /* or null */
     bool *has_room;   /* for its next CTA, on each SM */
     uint32_t rooms;
+    bool lacks_gpc; /* with room for a whole cluster */
+    uint32_t gpc_turn;
+    uint16_t cluster_sms[WS_MAX_CLUSTER_CTAS]; /* of the cluster that is being handed out */
+    uint64_t cluster_start;
 } ws_dispatcher;
 
 bool ws_dispatcher_init(ws_dispatcher *dispatcher, ws_pages *pages, const ws_gpu *gpu);

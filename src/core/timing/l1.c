@@ -18,6 +18,7 @@ typedef struct {
     uint64_t leaves;    /* WS_NEVER until it is sent */
     ws_request message; /* with its line numbered as the SM sees it */
     uint8_t warp;
+    bool is_bulk;
 } request;
 
 _Static_assert(sizeof(request) <= WS_HOST_LINE_BYTES, "there are too many for the host's caches");
@@ -248,17 +249,22 @@ static bool uses_tags(const ws_l1 *l1, const ws_timed_op *op, uint32_t line)
     return op->action == WS_ACTION_LOAD && !op->bypasses_l1;
 }
 
-static void wait_for(ws_l1 *l1, access *a, uint32_t id)
+static void add_waiter(ws_l1 *l1, uint32_t id, uint32_t ticket)
 {
     uint32_t number = ws_slab_take(&l1->waiters);
 
+    ((waiter *)l1->waiters.items)[number] = (waiter){ request_at(l1, id)->waiters, ticket };
+    request_at(l1, id)->waiters = number;
+}
+
+static void wait_for(ws_l1 *l1, access *a, uint32_t id)
+{
     if (!a->ticket) {
         a->ticket = ws_slab_take(&l1->tickets);
         *ws_l1_ticket(l1, a->ticket) = (ws_ticket){ .op = a->op, .warp = a->warp };
     }
     ws_l1_ticket(l1, a->ticket)->missing++;
-    ((waiter *)l1->waiters.items)[number] = (waiter){ request_at(l1, id)->waiters, a->ticket };
-    request_at(l1, id)->waiters = number;
+    add_waiter(l1, id, a->ticket);
 }
 
 static void load_line(ws_l1 *l1, access *a, ws_line_use use)
@@ -421,6 +427,33 @@ uint32_t ws_l1_access(ws_l1 *l1, ws_l1_account *account, const ws_timed_op *op,
     return a.ticket;
 }
 
+void ws_l1_copy_line(ws_l1 *l1, uint32_t ticket, ws_line_use use, uint64_t start)
+{
+    const ws_ticket *copy = ws_l1_ticket(l1, ticket);
+    const access a = { copy->account, copy->op, start, ticket, copy->warp };
+    unsigned sectors = ws_sector_count(use.sectors);
+    bool reads = a.op->action == WS_ACTION_LOAD, writes = a.op->action == WS_ACTION_STORE;
+
+    if (!ws_slab_reserve(&l1->requests, 1) || !ws_slab_reserve(&l1->waiters, 1)) {
+        l1->post->out_of_memory = true;
+        return;
+    }
+    if (l1->hooks)
+        ws_sm_hooks_begin_copy(l1->hooks, a.op, a.warp);
+
+    uint32_t id = add_request(
+        l1, &a, reads ? WS_REQUEST_READ : writes ? WS_REQUEST_WRITE : WS_REQUEST_ATOMIC, use,
+        reads ? 1 : sectors, UNCACHED);
+
+    request_at(l1, id)->is_bulk = true;
+    add_waiter(l1, id, ticket);
+    *(reads ? &a.account->tallies[use.tally].load_sectors
+            : &a.account->tallies[use.tally].store_sectors) += sectors;
+    l1->reads += reads;
+    l1->copied_lines++;
+    send(l1, start);
+}
+
 static void fill_line(ws_l1 *l1, const request *answered)
 {
     if (answered->cached == UNCACHED ||
@@ -454,7 +487,10 @@ static void receive(ws_l1 *l1, uint64_t now)
     uint32_t id = id_of(pop_reply(l1));
     const request *answered = request_at(l1, id);
 
-    if (answered->waiters || answered->cached != UNCACHED) {
+    l1->copied_lines -= answered->is_bulk;
+    if (WS_UNLIKELY(answered->is_bulk) && answered->message.kind != WS_REQUEST_READ) {
+        wake_waiters(l1, answered->waiters, now);
+    } else if (answered->waiters || answered->cached != UNCACHED) {
         uint64_t sectors = ws_sector_count(answered->message.sectors),
                  ticks = sectors * l1->in_ticks;
 

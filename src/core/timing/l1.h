@@ -9,15 +9,6 @@
 #include "core/timing/slab.h"
 #include "core/timing/timed_op.h"
 
-/* An instruction that waits for replies. */
-typedef struct {
-    uint32_t next; /* among those that are complete */
-    uint32_t missing;
-    uint64_t ready;
-    const ws_timed_op *op;
-    uint8_t warp, group;
-} ws_ticket;
-
 /* What one launch has had of an L1. */
 typedef struct {
     ws_stats *stats;
@@ -29,6 +20,17 @@ typedef struct {
         uint64_t load_sectors, store_sectors;
     } tallies[WS_TALLIES];
 } ws_l1_account;
+
+/* An instruction that waits for replies. */
+typedef struct {
+    uint32_t next; /* among those that are complete */
+    uint32_t missing;
+    uint64_t ready;
+    const ws_timed_op *op;
+    ws_l1_account *account; /* of a bulk copy */
+    uint32_t reports;       /* likewise */
+    uint8_t warp, group;
+} ws_ticket;
 
 typedef struct {
     const ws_gpu *gpu;
@@ -43,6 +45,7 @@ typedef struct {
     uint32_t first_unsent, last_unsent;
     uint32_t in_flight, reads, reads_in_flight; /* `reads` counts unsent ones too */
     uint32_t writes_in_flight;                  /* stores and atomics */
+    uint32_t copied_lines;                      /* requests of the copy engine, sent or not */
     bool keeps_stores;
     ws_reply *replies; /* a heap */
     uint32_t reply_count;
@@ -75,6 +78,9 @@ uint32_t ws_l1_cycles(const ws_l1 *l1, const ws_footprint *footprint);
  * reply. The caller fills in the ticket's `ready` and `group`. */
 uint32_t ws_l1_access(ws_l1 *l1, ws_l1_account *account, const ws_timed_op *op,
                       const ws_footprint *footprint, unsigned warp, uint64_t start);
+
+/* Sends from `start` on a line of the bulk copy that has `ticket`, where it counts as missing. */
+void ws_l1_copy_line(ws_l1 *l1, uint32_t ticket, ws_line_use use, uint64_t start);
 
 /* Receives and sends what it can at `now`, which is at least `next_event`. */
 void ws_l1_advance(ws_l1 *l1, uint64_t now);

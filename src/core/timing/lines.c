@@ -178,6 +178,7 @@ static void add_to_rows(ws_lines *lines, uint32_t pc, ws_line_stats counts)
     move_state(&counts, &lines->rows[op->memory_row], WS_STATE_MEMORY);
     move_state(&counts, &lines->rows[op->shared_row], WS_STATE_SHARED);
     move_state(&counts, &lines->rows[op->barrier_row], WS_STATE_BARRIER);
+    move_state(&counts, &lines->rows[op->barrier_row], WS_STATE_TENSOR);
     counts.executions = 0;
     ws_line_stats_add(&lines->rows[op->row].stats, &counts);
 }

@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += libtiming.la
 libtiming_la_SOURCES = \
+	src/core/timing/asynchronous.c \
 	src/core/timing/atomic_unit.c \
 	src/core/timing/atomic_unit.h \
 	src/core/timing/cache.c \
@@ -8,6 +9,8 @@ libtiming_la_SOURCES = \
 	src/core/timing/chip.h \
 	src/core/timing/clock.h \
 	src/core/timing/control.c \
+	src/core/timing/copy_engine.c \
+	src/core/timing/copy_engine.h \
 	src/core/timing/crossbar.c \
 	src/core/timing/crossbar.h \
 	src/core/timing/direct_cache.h \

@@ -131,6 +131,17 @@ static ws_due pass_banks(ws_sm *sm, ws_timed_warp *warp, const ws_timed_op *op, 
                      WS_STATE_SHARED);
 }
 
+/* What is loaded arrives between windows, so it cannot be used before this one has ended. */
+static ws_due reach_cluster(ws_sm *sm, const ws_timed_warp *warp, uint64_t now)
+{
+    uint32_t bytes = sm->core->footprint.remote_bytes;
+    uint64_t cycles = ws_div_up(ws_ticks_of(bytes / sm->gpu->cluster_bytes), WS_TICKS);
+    uint64_t end = occupy_lsu(sm, warp, now, cycles) + cycles;
+
+    ws_stats_of(warp)->cluster_bytes += bytes;
+    return ws_due_at(ws_max(end + sm->gpu->cluster_latency, sm->window.end), WS_STATE_SHARED);
+}
+
 static void count_request(const ws_timed_warp *warp, const ws_timed_op *op,
                           const ws_footprint *footprint)
 {
@@ -253,13 +264,15 @@ ws_due ws_issue_memory(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t
         result = read_constants(sm, ws_stats_of(warp), footprint, now);
     if (footprint->wavefronts)
         result = ws_max(result, pass_banks(sm, warp, op, now, &onward));
+    if (WS_UNLIKELY(footprint->remote_bytes))
+        result = ws_max(result, reach_cluster(sm, warp, now));
     if (footprint->line_count) {
         count_request(warp, op, footprint);
         result = pass_l1(sm, slot, op, now, result);
     }
     /* An access whose guard passes no lane goes through the unit all the same. */
     if (!footprint->constant_count && !footprint->wavefronts && !footprint->line_count &&
-        op->port != WS_UNIT_CONSTANT)
+        !footprint->remote_bytes && op->port != WS_UNIT_CONSTANT)
         result = ws_due_at(occupy_lsu(sm, warp, now, 1) + sm->gpu->shared_latency, WS_STATE_SHARED);
     if (op->acquires && footprint->line_count) {
         warp->hold = WS_HOLD_LOADS;
@@ -270,7 +283,17 @@ ws_due ws_issue_memory(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t
     return onward;
 }
 
-uint64_t ws_complete_loads(ws_sm *sm)
+static void complete_load(ws_timed_warp *warp, const ws_ticket *ticket)
+{
+    ws_write_results(warp, ticket->op,
+                     ws_due_at(ticket->ready + ticket->op->latency, WS_STATE_MEMORY));
+    warp->loaded = ws_max(warp->loaded, ticket->ready);
+    warp->loads--;
+    if (!ticket->op->write_count && is_async_copy(ticket->op))
+        warp->copies[ticket->group]--;
+}
+
+uint64_t ws_complete_loads(ws_sm *sm, uint64_t now)
 {
     ws_l1 *l1 = &sm->l1;
     uint64_t warps = 0;
@@ -278,14 +301,13 @@ uint64_t ws_complete_loads(ws_sm *sm)
     while (l1->complete) {
         uint32_t number = l1->complete;
         const ws_ticket *ticket = ws_l1_ticket(l1, number);
-        ws_timed_warp *warp = &sm->warps[ticket->warp];
 
-        ws_write_results(warp, ticket->op,
-                         ws_due_at(ticket->ready + ticket->op->latency, WS_STATE_MEMORY));
-        warp->loaded = ws_max(warp->loaded, ticket->ready);
-        warp->loads--;
-        if (!ticket->op->write_count && is_async_copy(ticket->op))
-            warp->copies[ticket->group]--;
+        if (WS_UNLIKELY(ticket->account)) {
+            ws_copy_engine_complete(&sm->copier, ticket, now);
+            sm->next_call = ws_min(sm->next_call, sm->copier.next_landing);
+        } else {
+            complete_load(&sm->warps[ticket->warp], ticket);
+        }
         warps |= ws_bit(ticket->warp);
         l1->complete = ticket->next;
         ws_slab_give(&l1->tickets, number);

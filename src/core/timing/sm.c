@@ -22,12 +22,18 @@ bool ws_sm_init(ws_sm *sm, ws_pages *pages, ws_core *core, const ws_gpu *gpu,
                                        ? &subcore->units[port]
                                        : &sm->shared_ports[port - WS_FIRST_SM_PORT];
     }
-
+    ws_copy_engine_init(&sm->copier, &sm->l1);
     return ws_direct_cache_init(&sm->instructions, pages,
                                 gpu->icache_kib * INSTRUCTION_LINES_PER_KIB) &&
            ws_direct_cache_init(&sm->constants, pages,
                                 gpu->constant_kib * CONSTANT_LINES_PER_KIB) &&
            ws_l1_init(&sm->l1, pages, gpu, crossbar, core->index);
+}
+
+void ws_sm_destroy(ws_sm *sm)
+{
+    ws_copy_engine_destroy(&sm->copier);
+    ws_l1_destroy(&sm->l1);
 }
 
 /* An idle SM starts a launch as a new one would, so a snapshot needs nothing of it. */
@@ -44,6 +50,8 @@ static void rest(ws_sm *sm)
     sm->lsu.free_at = sm->constant_unit.free_at = 0;
     sm->first_subcore = 0;
     ws_l1_rest(&sm->l1);
+    if (sm->has_async_times)
+        ws_forget_async_times(sm);
 }
 
 /* The scoreboards of the tenant's CTA in `slot`, and then those of its later slots. */
@@ -129,9 +137,13 @@ static bool pass_hold(ws_sm *sm, unsigned slot, uint64_t now, ws_due *earliest)
     ws_timed_warp *warp = &sm->warps[slot];
 
     if (!ws_hold_is_over(sm, slot, now, earliest)) {
-        bool for_data = warp->hold == WS_HOLD_LOADS || warp->hold == WS_HOLD_COPIES;
+        static const uint8_t reasons[] = {
+            [WS_HOLD_LOADS] = WS_STATE_MEMORY,  [WS_HOLD_FENCE] = WS_STATE_FENCE,
+            [WS_HOLD_COPIES] = WS_STATE_MEMORY, [WS_HOLD_EXIT] = WS_STATE_FENCE,
+            [WS_HOLD_BULK] = WS_STATE_MEMORY,   [WS_HOLD_MBARRIER] = WS_STATE_MBARRIER,
+        };
 
-        await_reply(sm, slot, for_data ? WS_STATE_MEMORY : WS_STATE_FENCE, *earliest);
+        await_reply(sm, slot, reasons[warp->hold], *earliest);
         return false;
     }
     if (warp->hold == WS_HOLD_EXIT) {
@@ -246,19 +258,28 @@ static void reopen_ports(ws_sm *sm, uint64_t now)
             sm->subcores[i].next_try = now;
 }
 
+/* Those of `warps` that wait look again at what they wait for, and go on from `cycle`. */
+WS_INLINE void call_waiters(ws_sm *sm, uint64_t warps, uint64_t now, uint64_t cycle)
+{
+    warps &= sm->waiting;
+    sm->waiting &= ~warps;
+    WS_EACH_BIT (slot, warps) {
+        const ws_timed_warp *warp = &sm->warps[slot];
+
+        resume(sm, slot, now, ws_max(warp->earliest, ws_due_at(cycle, warp->state)));
+    }
+}
+
 static void take_replies(ws_sm *sm, uint64_t now)
 {
     ws_l1_advance(&sm->l1, now);
 
-    uint64_t woken = (ws_complete_loads(sm) | sm->l1.drained) & sm->waiting;
+    uint64_t woken = ws_complete_loads(sm, now) | sm->l1.drained;
 
+    if (WS_UNLIKELY(sm->copier.unsent.first))
+        woken |= ws_copy_engine_feed(&sm->copier, now);
     sm->l1.drained = 0;
-    sm->waiting &= ~woken;
-    WS_EACH_BIT (slot, woken) {
-        const ws_timed_warp *warp = &sm->warps[slot];
-
-        resume(sm, slot, now, ws_max(warp->earliest, ws_due_at(now, warp->state)));
-    }
+    call_waiters(sm, woken, now, now);
     reopen_ports(sm, now);
 }
 
@@ -277,15 +298,30 @@ WS_INLINE void wake(ws_sm *sm, uint64_t warps, uint64_t now)
     }
 }
 
-static void release_from_barrier(ws_sm *sm, uint64_t now)
+static ws_warp_state reason_for_blocking(const ws_timed_warp *warp)
 {
-    uint64_t at = now + sm->gpu->sm_barrier_latency;
+    return warp->next->op->form.opcode == WS_OP_WGMMA_WAIT ? WS_STATE_TENSOR : WS_STATE_BARRIER;
+}
 
-    WS_EACH_BIT (slot, sm->core->released) {
-        resume(sm, slot, now, ws_due_at(at, WS_STATE_BARRIER));
-        at += sm->gpu->sm_barrier_interval;
+/* Lets go the warps that a barrier has released, or whose mbarrier may have. */
+static void pass_on_news(ws_sm *sm, uint64_t now)
+{
+    ws_core *core = sm->core;
+    uint64_t turn = now + sm->gpu->sm_barrier_latency;
+
+    WS_EACH_BIT (slot, core->released) {
+        ws_opcode opcode = sm->warps[slot].next->op->form.opcode;
+        uint64_t at = turn;
+
+        if (opcode == WS_OP_WGMMA_WAIT)
+            at = ws_max(now + 1, sm->async_warps[slot].until);
+        else if (opcode == WS_OP_CLUSTER_WAIT)
+            at = ws_max(at, core->warps[slot].cta->completed_at + sm->gpu->cluster_barrier_latency);
+        resume(sm, slot, now, ws_due_at(at, sm->warps[slot].state));
+        turn += sm->gpu->sm_barrier_interval;
     }
-    sm->core->released = 0;
+    call_waiters(sm, core->signalled & sm->suspended, now, now + 1);
+    core->released = core->signalled = 0;
 }
 
 /* Gives false if the warp has no next instruction for now. */
@@ -308,7 +344,7 @@ static bool follow(ws_sm *sm, unsigned slot, ws_flow flow, uint64_t now, ws_due 
         warp->hold = WS_HOLD_EXIT;
     if (flow != WS_FLOW_BLOCKED && !core->attention)
         return true;
-    ws_suspend(sm, slot, WS_STATE_BARRIER);
+    ws_suspend(sm, slot, reason_for_blocking(warp));
     return false;
 }
 
@@ -333,6 +369,8 @@ WS_INLINE ws_due take_unit(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint
         add_operations(ws_stats_of(warp), op, lanes);
         return ws_due_at(now + op->gap, WS_STATE_DEPENDENCY);
     }
+    if (WS_UNLIKELY(op->is_asynchronous))
+        return ws_issue_asynchronous(sm, slot, op, lanes, now);
     if (op->action == WS_ACTION_CONTROL)
         return ws_issue_control(sm, slot, op, lanes, now);
     sm->first_subcore = warp->subcore + 1U < sm->gpu->sm_subcores ? warp->subcore + 1 : 0;
@@ -417,13 +455,24 @@ WS_INLINE void run_subcore(ws_sm *sm, ws_subcore *subcore, uint64_t now)
     if (!subcore->wanted)
         subcore->next_try = WS_NEVER;
     issue(sm, slot, now);
-    if (WS_UNLIKELY(sm->core->released))
-        release_from_barrier(sm, now);
+    if (WS_UNLIKELY(sm->core->released | sm->core->signalled))
+        pass_on_news(sm, now);
 }
 
 static uint64_t next_arrival(const ws_sm *sm)
 {
     return sm->arrived < sm->arrival_count ? sm->ctas[sm->arrivals[sm->arrived]].start : WS_NEVER;
+}
+
+static void take_calls(ws_sm *sm, uint64_t now)
+{
+    while (next_arrival(sm) <= now)
+        start_cta(sm, sm->arrivals[sm->arrived++], now);
+    if (sm->copier.next_landing <= now) {
+        call_waiters(sm, ws_land_copies(sm, now), now, now);
+        pass_on_news(sm, now);
+    }
+    sm->next_call = ws_min(next_arrival(sm), sm->copier.next_landing);
 }
 
 /* Gives the next cycle in which anything can happen. */
@@ -433,14 +482,14 @@ WS_INLINE uint64_t run_cycle(ws_sm *sm, uint64_t now)
     unsigned count = sm->gpu->sm_subcores;
 
     sm->core->cycle = now;
-    while (WS_UNLIKELY(next_arrival(sm) <= now))
-        start_cta(sm, sm->arrivals[sm->arrived++], now);
+    if (WS_UNLIKELY(sm->next_call <= now))
+        take_calls(sm, now);
     if (sm->l1.next_event <= now)
         take_replies(sm, now);
     wake(sm, *wheel, now);
     *wheel = 0;
 
-    uint64_t next = ws_min(sm->window.end, ws_min(sm->l1.next_event, next_arrival(sm)));
+    uint64_t next = ws_min(sm->window.end, sm->l1.next_event);
 
     for (unsigned left = count, i = sm->first_subcore; left;
          left--, i = i + 1 < count ? i + 1 : 0) {
@@ -448,6 +497,7 @@ WS_INLINE uint64_t run_cycle(ws_sm *sm, uint64_t now)
             run_subcore(sm, &sm->subcores[i], now);
         next = ws_min(next, sm->subcores[i].next_try);
     }
+    next = ws_min(next, sm->next_call);
     for (now++, wheel++; now < next && !*wheel; wheel++)
         now++;
     return now;
@@ -455,8 +505,13 @@ WS_INLINE uint64_t run_cycle(ws_sm *sm, uint64_t now)
 
 static uint64_t next_event(const ws_sm *sm)
 {
-    uint64_t next = sm->l1.requests.in_use || sm->core->replaying ? 0 : WS_NEVER;
+    uint64_t next = sm->l1.requests.in_use || sm->core->replaying || sm->core->clustered ||
+                            ws_copy_engine_is_busy(&sm->copier)
+                        ? 0
+                        : WS_NEVER;
 
+    WS_EACH_BIT (slot, sm->suspended)
+        next = ws_min(next, ws_max(sm->async_warps[slot].until, sm->window.end));
     for (unsigned i = 0; next && i < sm->gpu->sm_subcores; i++)
         next = ws_min(next, sm->subcores[i].next_try);
     WS_EACH_BIT (slot, next > sm->window.end ? sm->sleeping : 0)
@@ -489,6 +544,21 @@ void ws_sm_drop_idle_tenants(ws_sm *sm)
     }
 }
 
+/* For what other SMs have done between windows, and for waits that end with a window. */
+static void catch_up(ws_sm *sm)
+{
+    uint64_t now = sm->core->cycle = sm->window.start;
+
+    if (ws_copy_engine_is_busy(&sm->copier))
+        sm->core->progressed = true;
+    WS_EACH_BIT (slot, sm->suspended)
+        if (sm->async_warps[slot].until <= now)
+            sm->core->signalled |= ws_bit(slot);
+    call_waiters(sm, ws_copy_engine_feed(&sm->copier, now), now, now);
+    pass_on_news(sm, now);
+    sm->next_call = ws_min(next_arrival(sm), sm->copier.next_landing);
+}
+
 void ws_sm_begin_window(ws_sm *sm, ws_window window, ws_post *post)
 {
     uint64_t sleeping = sm->sleeping;
@@ -514,6 +584,7 @@ void ws_sm_begin_window(ws_sm *sm, ws_window window, ws_post *post)
 
         ws_sleep(sm, slot, ws_due_at(warp->wake, warp->state), warp->port);
     }
+    catch_up(sm);
 }
 
 /* After a fault the warps stop but the window goes on, so that all time is counted to its end. */

@@ -5,11 +5,11 @@
 
 #include "core/base/line_stats.h"
 #include "core/exec/core.h"
+#include "core/timing/copy_engine.h"
 #include "core/timing/direct_cache.h"
-#include "core/timing/l1.h"
 #include "core/timing/scheduler.h"
 
-enum { WS_MAX_SUBCORES = 8, WS_ASYNC_GROUPS = 16 };
+enum { WS_MAX_SUBCORES = 8 };
 
 /* Something that takes no instruction until `free_at`, and knows for how long it has been so. */
 typedef struct {
@@ -29,6 +29,8 @@ typedef enum {
     WS_HOLD_FENCE,  /* all accesses, and then a round trip to L2 */
     WS_HOLD_COPIES, /* the older groups of cp.async */
     WS_HOLD_EXIT,
+    WS_HOLD_BULK,     /* the older groups of bulk copies */
+    WS_HOLD_MBARRIER, /* a try_wait that has failed so far */
 } ws_hold;
 
 /* What one launch has of an SM. */
@@ -60,6 +62,15 @@ typedef struct {
     uint16_t copies[WS_ASYNC_GROUPS];
 } ws_timed_warp;
 
+/* What few warps need, kept out of the way of the rest. */
+typedef struct {
+    uint64_t product_ends;                  /* its latest wgmma */
+    uint64_t product_groups[WS_ASYNC_GROUPS]; /* the same at each commit, in a ring */
+    uint32_t product_group;
+    uint32_t lanes; /* of a try_wait */
+    uint64_t until; /* when that gives up, or when the awaited products are done */
+} ws_async_warp;
+
 typedef struct {
     uint64_t next_try;
     uint64_t warps, spinning;
@@ -68,6 +79,7 @@ typedef struct {
     ws_port *ports[WS_PORT_COUNT];
     ws_port units[WS_FIRST_SM_PORT];
     ws_scheduler_state scheduler;
+    uint64_t products_end; /* those that wait for its tensor core */
 } ws_subcore;
 
 typedef struct ws_sm {
@@ -82,7 +94,9 @@ typedef struct ws_sm {
     uint64_t sleeping;   /* warps that wake after this window */
     uint64_t waiting;    /* warps that a reply may wake */
     uint64_t running;    /* warps that wait for neither a reply nor a barrier */
+    uint64_t suspended;  /* those of `waiting` that an mbarrier may wake */
     uint64_t unretired;
+    uint64_t next_call; /* the next cycle in which a CTA starts or a bulk copy lands */
     uint64_t next_age;
     uint64_t texture_free_at;
     uint64_t constant_blocks; /* a bit for each KiB of constants that has been fetched */
@@ -90,6 +104,7 @@ typedef struct ws_sm {
     uint32_t first_subcore; /* they take turns at being first to the units that they share */
     uint32_t arrival_count, arrived, ended_count;
     uint32_t carveout_bytes;
+    bool has_async_times; /* in `copier` and `async_warps` */
     ws_port shared_ports[WS_PORT_COUNT - WS_FIRST_SM_PORT], mshrs;
     ws_subcore subcores[WS_MAX_SUBCORES];
     ws_timed_warp warps[WS_MAX_SM_WARPS];
@@ -99,6 +114,8 @@ typedef struct ws_sm {
     ws_unit_queue lsu, constant_unit;
     ws_direct_cache instructions, constants;
     ws_l1 l1;
+    ws_copy_engine copier;
+    ws_async_warp async_warps[WS_MAX_SM_WARPS];
     /* A CTA goes by its first warp slot. */
     ws_cta_record ctas[WS_MAX_SM_WARPS];
     uint8_t arrivals[WS_MAX_SM_WARPS]; /* those that start in this window, in order */
@@ -108,6 +125,7 @@ typedef struct ws_sm {
 /* An SM starts as zeros. */
 bool ws_sm_init(ws_sm *sm, ws_pages *pages, ws_core *core, const ws_gpu *gpu,
                 const ws_crossbar *crossbar);
+void ws_sm_destroy(ws_sm *sm);
 
 /* Hands over a CTA that starts in the next window. `tenant` needs its grid and its program. */
 void ws_sm_assign(ws_sm *sm, ws_tenant *tenant, const ws_cta_record *cta);

@@ -142,6 +142,33 @@ static void price_texturing(const ws_gpu *gpu, ws_timed_op *timed)
     timed->latency = ws_max(latency, gpu->l1_latency) - gpu->l1_latency;
 }
 
+static void describe_asynchronous(ws_timed_op *timed)
+{
+    const ws_form *form = &timed->op->form;
+
+    switch (form->opcode) {
+    case WS_OP_BULK_COPY:
+        timed->action = form->mode != WS_MODE_STORE ? WS_ACTION_LOAD
+                        : form->combine             ? WS_ACTION_ATOMIC
+                                                    : WS_ACTION_STORE;
+        timed->port = WS_UNIT_LSU;
+        break;
+    case WS_OP_WGMMA:
+        timed->action = WS_ACTION_PRODUCT;
+        timed->port = WS_UNIT_TENSOR;
+        break;
+    case WS_OP_CLUSTER_ARRIVE:
+        timed->releases = form->order == WS_ORDER_RELEASE;
+        return;
+    case WS_OP_WGMMA_COMMIT ... WS_OP_BULK_WAIT:
+        break;
+    default:
+        if (form->mode != WS_MODE_TRY)
+            return;
+    }
+    timed->is_asynchronous = true;
+}
+
 /* Such a load is an operand in machine code, or a move; it does not pass the constant unit. */
 static bool reads_fixed_constant(const ws_op *op)
 {
@@ -207,6 +234,7 @@ static void fill(ws_timed_program *program, const ws_grid *grid)
             timed->action = WS_ACTION_CONTROL;
             timed->port = WS_UNIT_CONTROL;
         }
+        describe_asynchronous(timed);
         timed->lead_in = timed->op->lead_in;
         if (timed->port >= WS_FIRST_SM_PORT && timed->first_pc == pc) {
             timed->lead_in = ws_max(timed->lead_in, ws_max(next_access, address) - address);

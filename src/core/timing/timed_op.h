@@ -20,6 +20,7 @@ typedef enum {
     WS_ACTION_LOAD,
     WS_ACTION_STORE,
     WS_ACTION_ATOMIC,
+    WS_ACTION_PRODUCT, /* wgmma */
     WS_ACTION_CONTROL,
 } ws_action;
 
@@ -44,6 +45,7 @@ typedef struct {
     uint8_t port, action;
     uint8_t lead_in; /* cycles that it waits after the instruction before, besides the usual one */
     bool releases, acquires; /* waits for the warp's earlier accesses; holds up its later ones */
+    bool is_asynchronous;    /* see asynchronous.c */
     bool bypasses_l1, streamed, is_float;
     uint8_t texture_lanes; /* that the texture unit takes in a cycle; 0 if it is not used */
 } ws_timed_op;

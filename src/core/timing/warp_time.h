@@ -107,23 +107,47 @@ WS_INLINE void ws_sleep(ws_sm *sm, unsigned slot, ws_due due, unsigned port)
         sm->sleeping |= ws_bit(slot);
 }
 
-/* What an instruction does beyond taking its unit, in lsu.c and control.c. Each gives the earliest
+/* What an instruction does beyond taking its unit, in lsu.c, control.c and asynchronous.c. Each gives the earliest
  * that the warp may go on. */
 void ws_take_slow_path(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint32_t lanes);
 ws_due ws_issue_shuffle(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t now);
 ws_due ws_issue_memory(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t now);
 ws_due ws_issue_control(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint32_t lanes,
                         uint64_t now);
+ws_due ws_issue_asynchronous(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint32_t lanes,
+                             uint64_t now);
 
 /* Opens or closes the ways to memory from `cycle` on, as the queues behind them stand. The cycle in
  * which a queue fills counts as closed: it is the queue that keeps the other warps back. */
 void ws_update_memory_ports(ws_sm *sm, uint64_t cycle);
 
 /* Writes the results of the loads that L1 has completed. Gives the warps that they were for. */
-uint64_t ws_complete_loads(ws_sm *sm);
+uint64_t ws_complete_loads(ws_sm *sm, uint64_t now);
+/* For an idle SM. */
+void ws_forget_async_times(ws_sm *sm);
+/* Tells the mbarriers of the bulk copies that have landed. Gives the warps that issued them. */
+uint64_t ws_land_copies(ws_sm *sm, uint64_t now);
 
 /* Whether the warp's `hold` is over; if so, raises `*earliest` to its end. */
 bool ws_hold_is_over(ws_sm *sm, unsigned slot, uint64_t now, ws_due *earliest);
+/* The same for the holds after WS_HOLD_EXIT. */
+bool ws_async_hold_is_over(ws_sm *sm, unsigned slot, uint64_t now, ws_due *earliest);
+
+/* Whether the groups before the open one, but for the `allowed` newest, have nothing pending. */
+static inline bool ws_older_groups_done(const uint16_t *pending, uint32_t open, uint32_t allowed)
+{
+    for (uint64_t age = allowed + UINT64_C(1); age < WS_ASYNC_GROUPS; age++)
+        if (pending[(open - age) % WS_ASYNC_GROUPS])
+            return false;
+    return true;
+}
+
+static inline uint32_t ws_first_source(ws_sm *sm, unsigned slot, const ws_op *op, uint32_t lanes)
+{
+    ws_exec exec = ws_exec_of(sm->core, &sm->core->warps[slot]);
+
+    return ws_row(&exec, op->src[0])[__builtin_ctz(lanes)];
+}
 
 WS_INLINE void ws_write_results(const ws_timed_warp *warp, const ws_timed_op *op, ws_due due)
 {

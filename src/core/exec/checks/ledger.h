@@ -104,7 +104,14 @@ static inline bool race_is_strong(const race_lane *access)
 /* A bulk copy has landed when its thread goes on. */
 static inline bool race_is_asynchronous(const ws_op *op)
 {
-    return op->form.opcode == WS_OP_CP_ASYNC && !(op->form.flags & WS_FLAG_BULK);
+    return op->form.opcode == WS_OP_CP_ASYNC;
+}
+
+/* Each lane of these writes to shared memory what it has just read. */
+static inline bool race_copies_taints(const ws_op *op)
+{
+    return op->form.opcode == WS_OP_CP_ASYNC ||
+           (op->form.opcode == WS_OP_BULK_COPY && op->form.mode == WS_MODE_LOAD && !op->form.rank);
 }
 
 static inline unsigned race_signal_at(uint64_t address)

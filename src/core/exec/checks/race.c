@@ -70,6 +70,7 @@ static void note_order(const ws_exec *exec, const ws_op *op, uint32_t mask)
             known->fenced.of[lane] = ledger->now;
         break;
     case WS_OP_CP_ASYNC:
+    case WS_OP_BULK_COPY:
         memset(ledger->copied, 0, sizeof ledger->copied);
         break;
     case WS_OP_CP_ASYNC_COMMIT:
@@ -152,8 +153,9 @@ static bool touch_shared(const race_lane *access)
 {
     const ws_exec *exec = access->exec;
     const ws_warp *warp = exec->warp;
-    /* The whole warp moves the bytes of one lane's bulk copy. */
-    unsigned lane = access->op->form.flags & WS_FLAG_BULK
+    /* The whole warp moves the bytes of one lane's bulk copy, or tensor map. */
+    ws_opcode opcode = access->op->form.opcode;
+    unsigned lane = opcode >= WS_OP_BULK_COPY && opcode <= WS_OP_TENSORMAP_COPY
                         ? (unsigned)__builtin_ctz(ws_guarded(exec, access->op, warp->active))
                         : access->lane;
     race_taint taints[RACE_MAX_BYTES];
@@ -177,7 +179,8 @@ bool ws_race_access(ws_exec *exec, const ws_op *op, const ws_region *region, uns
     race_lane access = { exec, op, .bytes = bytes, .use = only_reads ? WS_USE_LOAD : use,
                          .words = words };
 
-    if (opcode >= WS_OP_CP_ASYNC_ARRIVE && opcode <= WS_OP_MBARRIER_WAIT)
+    if ((opcode >= WS_OP_CP_ASYNC_ARRIVE && opcode <= WS_OP_MBARRIER_WAIT) ||
+        (region->space == WS_SPACE_SHARED && exec->warp->grid->launch->kernel->spans_ctas))
         return true;
     WS_EACH_BIT (lane, region->lanes) {
         access.lane = lane;

@@ -144,7 +144,7 @@ void race_take_taints(const race_lane *access, ws_space space, uint64_t address,
 
     if (access->use == WS_USE_ATOMIC && op->form.combine != WS_COMBINE_EXCH)
         race_use_taint(exec, op, read_element(access, space, address, taints, access->bytes));
-    if (op->form.opcode == WS_OP_CP_ASYNC)
+    if (race_copies_taints(op))
         exec->warp->cta->ledger->copied[access->lane] =
             read_element(access, space, address, taints, access->bytes);
     for (unsigned i = 0; op->form.opcode == WS_OP_LD && i < op->dst_count; i++) {
@@ -166,7 +166,7 @@ race_taint race_stored_taint(const race_lane *access, unsigned first, unsigned b
     const ws_op *op = access->op;
     race_taint taint = 0;
 
-    if (op->form.opcode == WS_OP_CP_ASYNC)
+    if (race_copies_taints(op))
         return exec->warp->cta->ledger->copied[access->lane];
     if (op->form.opcode != WS_OP_ST || !race_warp_of(exec->warp)->taints)
         return 0;

@@ -405,6 +405,21 @@ static void update_global(ws_exec *exec, const ws_op *op, const ws_region *regio
         ws_core_attend(exec->core, WS_ATTEND_DEFERRED);
 }
 
+bool ws_reduce(ws_exec *exec, const ws_op *op, const ws_op *as, const ws_addresses *at,
+               uint32_t mask, unsigned bytes, row *words)
+{
+    ws_exec operands = { { words[0] }, exec->warp, exec->core };
+    ws_region region;
+
+    for (uint32_t left = mask; left; left &= ~region.lanes) {
+        if (!reach(exec, op, WS_SPACE_GLOBAL, at, left, bytes, WS_USE_ATOMIC, NULL, &region) ||
+            !open_log(exec->core, &region))
+            return false;
+        update_global(&operands, as, &region);
+    }
+    return true;
+}
+
 void ws_update(ws_exec *exec, const ws_op *op, const ws_addresses *at, uint32_t mask,
                unsigned bytes)
 {

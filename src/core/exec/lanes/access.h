@@ -50,5 +50,10 @@ bool ws_scatter_lone(ws_exec *exec, const ws_op *op, unsigned lane, unsigned byt
 uint8_t *ws_reach_shared(ws_exec *exec, const ws_op *op, ws_space space, const ws_addresses *at,
                          uint32_t mask, unsigned bytes);
 
+/* The red `as`, with these operands, on global memory and on behalf of `op`. */
+#define ws_reduce WS_LEVELED(ws_reduce)
+bool ws_reduce(ws_exec *exec, const ws_op *op, const ws_op *as, const ws_addresses *at,
+               uint32_t mask, unsigned bytes, uint32_t (*words)[WS_WARP_SIZE]);
+
 /* Ends the launch because `lane` gave `op` an operand that it forbids. */
 void ws_trap(ws_exec *exec, const ws_op *op, unsigned lane, const char *reason);

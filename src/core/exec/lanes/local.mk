@@ -9,6 +9,7 @@ lane_sources = \
 	src/core/exec/lanes/approx.h \
 	src/core/exec/lanes/async.c \
 	src/core/exec/lanes/bits.c \
+	src/core/exec/lanes/bulk.c \
 	src/core/exec/lanes/compare.c \
 	src/core/exec/lanes/convert.c \
 	src/core/exec/lanes/double.c \
@@ -19,8 +20,10 @@ lane_sources = \
 	src/core/exec/lanes/lanewise.c \
 	src/core/exec/lanes/lanewise.h \
 	src/core/exec/lanes/matrix.h \
+	src/core/exec/lanes/matrix_group.c \
 	src/core/exec/lanes/matrix_move.c \
 	src/core/exec/lanes/matrix_product.c \
+	src/core/exec/lanes/matrix_tile.h \
 	src/core/exec/lanes/matrix_vector.h \
 	src/core/exec/lanes/number.h \
 	src/core/exec/lanes/packing.h \

@@ -8,7 +8,7 @@
 #include "core/base/i18n.h"
 #include "core/exec/lanes/access.h"
 
-enum { WS_TILE_LINES = 8, WS_QUAD = 4 };
+enum { WS_TILE_LINES = 8, WS_QUAD = 4, WS_TILE_LINE_BYTES = WS_QUAD * sizeof(uint32_t) };
 
 typedef uint32_t ws_matrix_row[WS_WARP_SIZE];
 
@@ -64,6 +64,30 @@ WS_INLINE unsigned ws_tile_number(const ws_fragment *part, unsigned down, unsign
 WS_INLINE unsigned ws_tile_slot(const ws_fragment *part, unsigned down, unsigned along)
 {
     return ws_tile_number(part, down, along) * part->tile_slots;
+}
+
+typedef uint16_t tile_line __attribute__((vector_size(WS_TILE_LINE_BYTES), may_alias, aligned(4)));
+
+/* Deals the two halves of a tile into each other, which rotates each element's index by a bit. */
+WS_INLINE void riffle(const tile_line *restrict from, tile_line *restrict to)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < WS_TILE_LINES / 2; i++) {
+        to[2 * i] = __builtin_shufflevector(from[i], from[i + 4], 0, 8, 1, 9, 2, 10, 3, 11);
+        to[2 * i + 1] = __builtin_shufflevector(from[i], from[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+    }
+}
+
+/* Of 16-bit elements. Three riffles swap the line and the place in it. */
+static inline void ws_transpose_tiles(ws_matrix_row *tiles, unsigned count)
+{
+    for (unsigned tile = 0; tile < count; tile++) {
+        tile_line once[WS_TILE_LINES], twice[WS_TILE_LINES];
+
+        riffle((const tile_line *)tiles[tile], once);
+        riffle(once, twice);
+        riffle(twice, (tile_line *)tiles[tile]);
+    }
 }
 
 /* Ends the launch unless every lane takes part: the result is undefined otherwise. */

@@ -2,35 +2,10 @@
 #include "core/exec/lanes/matrix.h"
 
 enum {
-    LINE_BYTES = WS_QUAD * sizeof(uint32_t),
     TILES_AT_ONCE = WS_WARP_SIZE / WS_TILE_LINES,
     ADDRESS_SLOTS = 2,
     MAX_WMMA_SLOTS = 8,
 };
-
-typedef uint16_t tile_line __attribute__((vector_size(LINE_BYTES), may_alias, aligned(4)));
-
-/* Deals the two halves of a tile into each other, which rotates each element's index by a bit. */
-WS_INLINE void riffle(const tile_line *restrict from, tile_line *restrict to)
-{
-#pragma GCC unroll 4
-    for (size_t i = 0; i < WS_TILE_LINES / 2; i++) {
-        to[2 * i] = __builtin_shufflevector(from[i], from[i + 4], 0, 8, 1, 9, 2, 10, 3, 11);
-        to[2 * i + 1] = __builtin_shufflevector(from[i], from[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
-    }
-}
-
-/* Of 16-bit elements. Three riffles swap the line and the place in it. */
-static void transpose_tiles(ws_matrix_row *tiles, unsigned count)
-{
-    for (unsigned tile = 0; tile < count; tile++) {
-        tile_line once[WS_TILE_LINES], twice[WS_TILE_LINES];
-
-        riffle((const tile_line *)tiles[tile], once);
-        riffle(once, twice);
-        riffle(twice, (tile_line *)tiles[tile]);
-    }
-}
 
 static void read_sources(const ws_exec *exec, const ws_op *op, unsigned first, ws_matrix_row *rows,
                          unsigned count)
@@ -44,7 +19,7 @@ static uint8_t *reach_lines(ws_exec *exec, const ws_op *op, const ws_addresses *
 {
     uint32_t mask = WS_ALL_LANES >> (WS_WARP_SIZE - tiles * WS_TILE_LINES);
 
-    return ws_reach_shared(exec, op, op->form.space, at, mask, LINE_BYTES);
+    return ws_reach_shared(exec, op, op->form.space, at, mask, WS_TILE_LINE_BYTES);
 }
 
 static bool load_lines(ws_exec *exec, const ws_op *op, const ws_addresses *at, ws_matrix_row *tiles,
@@ -55,7 +30,7 @@ static bool load_lines(ws_exec *exec, const ws_op *op, const ws_addresses *at, w
     if (!shared)
         return false;
     for (size_t line = 0; line < (size_t)count * WS_TILE_LINES; line++)
-        memcpy((uint8_t *)tiles + line * LINE_BYTES, shared + at->low[line], LINE_BYTES);
+        memcpy((uint8_t *)tiles + line * WS_TILE_LINE_BYTES, shared + at->low[line], WS_TILE_LINE_BYTES);
     return true;
 }
 
@@ -69,7 +44,7 @@ static void ldmatrix(ws_exec *exec, const ws_op *op, uint32_t mask)
     if (!ws_require_whole_warp(exec, op, mask) || !load_lines(exec, op, &at, tiles, count))
         return;
     if (op->form.flags & WS_FLAG_TRANS)
-        transpose_tiles(tiles, count);
+        ws_transpose_tiles(tiles, count);
     ws_write_results(exec, op, tiles, count);
 }
 
@@ -87,9 +62,9 @@ static void stmatrix(ws_exec *exec, const ws_op *op, uint32_t mask)
         return;
     read_sources(exec, op, ADDRESS_SLOTS, tiles, count);
     if (op->form.flags & WS_FLAG_TRANS)
-        transpose_tiles(tiles, count);
+        ws_transpose_tiles(tiles, count);
     for (size_t line = 0; line < (size_t)count * WS_TILE_LINES; line++)
-        memcpy(shared + at.low[line], (uint8_t *)tiles + line * LINE_BYTES, LINE_BYTES);
+        memcpy(shared + at.low[line], (uint8_t *)tiles + line * WS_TILE_LINE_BYTES, WS_TILE_LINE_BYTES);
 }
 
 static void movmatrix(ws_exec *exec, const ws_op *op, uint32_t mask)
@@ -99,7 +74,7 @@ static void movmatrix(ws_exec *exec, const ws_op *op, uint32_t mask)
     if (!ws_require_whole_warp(exec, op, mask))
         return;
     read_sources(exec, op, 0, &tile, 1);
-    transpose_tiles(&tile, 1);
+    ws_transpose_tiles(&tile, 1);
     ws_write_results(exec, op, &tile, 1);
 }
 
@@ -251,7 +226,7 @@ static void wmma_load(ws_exec *exec, const ws_op *op, uint32_t mask)
     if (!ws_require_whole_warp(exec, op, mask) || !load_fragment(exec, op, &place, rows))
         return;
     if (place.crosswise && !moves_by_element(&place))
-        transpose_tiles(rows, place.slots);
+        ws_transpose_tiles(rows, place.slots);
     for (unsigned slot = 0; slot < op->dst_count; slot++)
         ws_write_row(ws_row(exec, op->dst[slot]), rows[slot & (place.slots - 1)], WS_ALL_LANES);
 }
@@ -282,7 +257,7 @@ static void wmma_store(ws_exec *exec, const ws_op *op, uint32_t mask)
     locate(exec, op, &place);
     read_sources(exec, op, ADDRESS_SLOTS, rows, place.slots);
     if (place.crosswise && !moves_by_element(&place))
-        transpose_tiles(rows, place.slots);
+        ws_transpose_tiles(rows, place.slots);
     for (unsigned slot = 0; slot < place.slots; slot += place.part.tile_slots)
         if (!store_tile(exec, op, &place, slot, rows))
             return;

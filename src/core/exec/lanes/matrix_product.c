@@ -1,24 +1,13 @@
-/* D = A * B + C on fragments.
- *
- * The ISA leaves the order and rounding of a floating-point sum open. Here the products are summed
- * in single precision and then added to C, so that C is rounded once, as it is on the machine. */
+/* mma and wmma.mma: D = A * B + C on fragments. */
 #include "core/exec/lanes/general/general.h"
-#include "core/exec/lanes/matrix.h"
-#include "core/exec/lanes/matrix_vector.h"
+#include "core/exec/lanes/matrix_tile.h"
 
 enum {
-    ROW_VECTORS = WS_WARP_SIZE * sizeof(float) / sizeof(ws_floats),
-    SUM_RUN = 2,
     MAX_SUM_ROWS = 8,
-    MAX_FACTOR_ROWS = 32, /* A of m16n8k64 */
+    MAX_FACTOR_ROWS = 64, /* A of m16n8k128 */
+    MAX_SPARSE_TILES = 4,
+    METADATA_SLOTS = 2,
 };
-
-/* One element from each lane. */
-typedef union {
-    float lanes[WS_WARP_SIZE];
-    ws_floats vectors[ROW_VECTORS];
-    ws_quad quads[WS_TILE_LINES];
-} float_row;
 
 typedef struct {
     ws_fragment part;
@@ -28,91 +17,30 @@ typedef struct {
 /* The lines of `left` are those of C and D; the lines of `right` lie along them. */
 typedef struct {
     operand left, right, c, d;
+    const ws_slot *metadata; /* null unless `left` is sparse, and then has half of its slots */
 } product;
 
 WS_INLINE product product_of(const ws_op *op)
 {
     const ws_form *form = &op->form;
     /* Half-precision wmma names only the types of D and C. */
-    bool implied = form->types[2] == WS_NONE;
+    bool implied = form->types[2] == WS_NONE, is_sparse = form->flags & WS_FLAG_SPARSE;
     operand a = { ws_fragment_of(form, WS_MODE_A, implied ? WS_F16 : form->types[1]), op->src };
     operand b = { ws_fragment_of(form, WS_MODE_B, implied ? WS_F16 : form->types[2]),
-                  a.slots + a.part.slots };
+                  a.slots + (a.part.slots >> is_sparse) };
     operand c = { ws_fragment_of(form, WS_MODE_C, form->types[implied ? 1 : 3]),
                   b.slots + b.part.slots };
     operand d = { ws_fragment_of(form, WS_MODE_D, form->types[0]), op->dst };
 
-    return ws_product_is_transposed(form) ? (product){ b, a, c, d } : (product){ a, b, c, d };
+    if (ws_product_is_transposed(form))
+        return (product){ b, a, c, d, NULL };
+    return (product){ a, b, c, d, is_sparse ? c.slots + c.part.slots : NULL };
 }
 
 WS_INLINE const uint32_t *tile_row(const ws_exec *exec, const operand *matrix, unsigned down,
                                    unsigned along)
 {
     return ws_row(exec, matrix->slots[ws_tile_slot(&matrix->part, down, along)]);
-}
-
-/* By way of the f16 with the same fields, whose bias is greater by 8. */
-WS_INLINE float widen_e4m3(uint32_t bits)
-{
-    float value = ws_widen_f16((bits & 0x80) << 8 | (bits & 0x7f) << 7) * 0x1p8f;
-
-    return (bits & 0x7f) == 0x7f ? NAN : value;
-}
-
-/* The element in the low bits of `bits`. Every one is exact as a float. */
-WS_INLINE float element_value(ws_type type, uint32_t bits)
-{
-    unsigned spare = 32 - ws_type_bits(type);
-
-    switch (type) {
-    case WS_BF16:
-        return ws_widen_bf16(bits);
-    case WS_TF32:
-        return ws_as_f32(bits & 0xffffe000);
-    case WS_F32:
-        return ws_as_f32(bits);
-    case WS_E5M2:
-        return ws_widen_f16(bits << 8);
-    case WS_E4M3:
-        return widen_e4m3(bits);
-    case WS_S4:
-    case WS_S8:
-        return (float)((int32_t)(bits << spare) >> spare);
-    default:
-        return (float)(int32_t)(bits << spare >> spare);
-    }
-}
-
-WS_INLINE void unpack_as(ws_type type, const uint32_t *restrict row, float_row *restrict values)
-{
-    for (unsigned shift = 0; shift < 32; shift += ws_type_bits(type), values++)
-        for (unsigned lane = 0; lane < WS_WARP_SIZE; lane++)
-            values->lanes[lane] = element_value(type, row[lane] >> shift);
-}
-
-/* Makes a row of `values` from each element of a register. */
-static void unpack(ws_type type, const uint32_t *restrict row, float_row *restrict values)
-{
-#define UNPACK(TYPE) \
-    case TYPE: \
-        unpack_as(TYPE, row, values); \
-        return;
-    switch (type) {
-    case WS_F16:
-        ws_widen_pairs(row, values[0].lanes, values[1].lanes);
-        return;
-        UNPACK(WS_BF16)
-        UNPACK(WS_TF32)
-        UNPACK(WS_F32)
-        UNPACK(WS_E5M2)
-        UNPACK(WS_E4M3)
-        UNPACK(WS_S8)
-        UNPACK(WS_U8)
-        UNPACK(WS_S4)
-    default:
-        unpack_as(WS_U4, row, values);
-    }
-#undef UNPACK
 }
 
 /* The rows of each 8 lines stand together, in order of k. */
@@ -123,50 +51,18 @@ static void unpack_factor(const ws_exec *exec, const operand *factor, float_row 
             unpack(factor->part.type, tile_row(exec, factor, down, along), values);
 }
 
-/* In a row of the right factor, quad 2t + e is the line for element e in lane t of a quad of D.
- * Afterwards quad 4e + j has what lane j of those lines held, for each t. */
-WS_INLINE void regroup(float_row *row)
+static void unpack_sparse(const ws_exec *exec, const product *p, float_row *values)
 {
-    const float_row lines = *row;
+    const ws_fragment *part = &p->left.part;
+    _Alignas(WS_HOST_LINE_BYTES) ws_matrix_row packed[MAX_SPARSE_TILES], dense[2 * MAX_SPARSE_TILES];
+    size_t along = part->along / 2;
 
-    for (size_t i = 0; i < WS_TILE_LINES; i++) {
-        row->lanes[WS_QUAD * i] = lines.lanes[i];
-        row->lanes[WS_QUAD * i + 1] = lines.lanes[i + 8];
-        row->lanes[WS_QUAD * i + 2] = lines.lanes[i + 16];
-        row->lanes[WS_QUAD * i + 3] = lines.lanes[i + 24];
-    }
-}
-
-/* One tile of sums, in the lanes where D has them, from `depth` rows of each factor. */
-static void multiply_tile(const float_row *left, const float_row *right, unsigned depth,
-                          float_row sums[SUM_RUN])
-{
-    enum { BLOCK = 4 }; /* vectors at a time: their sums fill half of the host's registers */
-
-    for (unsigned first = 0; first < ROW_VECTORS; first += BLOCK) {
-        ws_floats even[BLOCK] = { 0 }, odd[BLOCK] = { 0 };
-
-        for (unsigned row = 0; row < depth; row++) {
-#pragma GCC unroll 4
-            for (unsigned j = 0; j < WS_QUAD; j++) {
-                ws_floats for_even = ws_copy_to_quads(&right[row].quads[j]);
-                ws_floats for_odd = ws_copy_to_quads(&right[row].quads[WS_QUAD + j]);
-
-#pragma GCC unroll 4
-                for (unsigned i = 0; i < BLOCK; i++) {
-                    ws_floats factor = ws_spread_in_quads(left[row].vectors[first + i], j);
-
-                    even[i] = ws_multiply_add(factor, for_even, even[i]);
-                    odd[i] = ws_multiply_add(factor, for_odd, odd[i]);
-                }
-            }
-        }
-#pragma GCC unroll 4
-        for (unsigned i = 0; i < BLOCK; i++) {
-            sums[0].vectors[first + i] = even[i];
-            sums[1].vectors[first + i] = odd[i];
-        }
-    }
+    for (size_t slot = 0; slot < 2 * along; slot++)
+        memcpy(packed[slot % 2 * along + slot / 2], ws_row(exec, p->left.slots[slot]),
+               sizeof *packed);
+    ws_expand_tiles(exec, part->type, p->metadata, (const ws_matrix_row *)packed, along, dense);
+    for (size_t tile = 0; tile < 4 * along; tile++)
+        unpack(part->type, dense[tile], values + tile * part->run);
 }
 
 /* A * B, with a row of `sums` for each element of D that a lane has. Sums of integers stay below
@@ -177,7 +73,10 @@ static void multiply(const ws_exec *exec, const product *p, float_row *sums)
     const ws_fragment *d = &p->d.part;
     size_t depth = (size_t)p->left.part.along * p->left.part.run;
 
-    unpack_factor(exec, &p->left, left);
+    if (WS_UNLIKELY(p->metadata))
+        unpack_sparse(exec, p, left);
+    else
+        unpack_factor(exec, &p->left, left);
     unpack_factor(exec, &p->right, right);
     for (size_t row = 0; row < depth * p->right.part.down; row++)
         regroup(&right[row]);
@@ -187,35 +86,14 @@ static void multiply(const ws_exec *exec, const product *p, float_row *sums)
                           sums + (size_t)SUM_RUN * ws_tile_number(d, down, along));
 }
 
-/* The lanes of the factors that hold the lines for element `e` of `lane` in a tile of D. */
-WS_INLINE unsigned left_quad(unsigned lane)
-{
-    return lane - lane % WS_QUAD;
-}
-
-WS_INLINE unsigned right_quad(unsigned lane, unsigned e)
-{
-    return (lane % WS_QUAD * SUM_RUN + e) * WS_QUAD;
-}
-
 /* As multiply, for single bits. Every such shape has 8 columns. */
 static void count_bits(const ws_exec *exec, const product *p, bool by_xor, float_row *sums)
 {
-    for (unsigned row = 0; row < p->d.part.slots; row++) {
-        sums[row] = (float_row){ 0 };
-        for (unsigned along = 0; along < p->left.part.along; along++) {
-            const uint32_t *left = tile_row(exec, &p->left, row / SUM_RUN, along);
-            const uint32_t *right = tile_row(exec, &p->right, 0, along);
-
-            for (unsigned lane = 0; lane < WS_WARP_SIZE; lane++)
-                for (unsigned j = 0; j < WS_QUAD; j++) {
-                    uint32_t a = left[left_quad(lane) + j];
-                    uint32_t b = right[right_quad(lane, row % SUM_RUN) + j];
-
-                    sums[row].lanes[lane] += (float)ws_popcount(by_xor ? a ^ b : a & b);
-                }
-        }
-    }
+    memset(sums, 0, p->d.part.slots * sizeof *sums);
+    for (unsigned down = 0; down < p->d.part.down; down++)
+        for (unsigned along = 0; along < p->left.part.along; along++)
+            count_tile(tile_row(exec, &p->left, down, along), tile_row(exec, &p->right, 0, along),
+                       by_xor, sums + (size_t)SUM_RUN * down);
 }
 
 static void mma_integer(ws_exec *exec, const ws_op *op, uint32_t mask)
@@ -223,7 +101,6 @@ static void mma_integer(ws_exec *exec, const ws_op *op, uint32_t mask)
     const product p = product_of(op);
     float_row sums[MAX_SUM_ROWS];
     ws_matrix_row d[MAX_SUM_ROWS];
-    bool saturates = op->form.flags & WS_FLAG_SATFINITE;
 
     if (!ws_require_whole_warp(exec, op, mask))
         return;
@@ -231,17 +108,8 @@ static void mma_integer(ws_exec *exec, const ws_op *op, uint32_t mask)
         count_bits(exec, &p, op->form.combine == WS_COMBINE_XOR, sums);
     else
         multiply(exec, &p, sums);
-    for (unsigned slot = 0; slot < p.d.part.slots; slot++) {
-        const uint32_t *c = ws_row(exec, p.c.slots[slot]);
-
-        for (unsigned lane = 0; lane < WS_WARP_SIZE; lane++) {
-            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): each slot has a sum */
-            uint32_t term = (uint32_t)(int32_t)sums[slot].lanes[lane], sum = c[lane] + term;
-            uint32_t overflows = ((sum ^ term) & (sum ^ c[lane])) >> 31;
-
-            d[slot][lane] = (overflows & saturates) ? INT32_MAX + (term >> 31) : sum;
-        }
-    }
+    for (unsigned slot = 0; slot < p.d.part.slots; slot++)
+        add_sums(&op->form, sums, slot, ws_row(exec, p.c.slots[slot]), d[slot]);
     ws_write_results(exec, op, d, p.d.part.slots);
 }
 
@@ -431,7 +299,8 @@ static bool operands_fit(const ws_op *op, const product *p)
 
     return ws_fragment_has_tiles(left) && ws_fragment_has_tiles(right) &&
            left->bits == right->bits && op->dst_count == d->slots &&
-           op->src_count == left->slots + right->slots + p->c.part.slots &&
+           op->src_count == (p->metadata ? left->slots / 2 + METADATA_SLOTS : left->slots) +
+ right->slots + p->c.part.slots &&
            d->down * d->along * SUM_RUN <= MAX_SUM_ROWS && d->slots <= MAX_SUM_ROWS &&
            (!unpacks || left->down * left->along * left->run <= MAX_FACTOR_ROWS);
 }

@@ -37,6 +37,14 @@ static inline warpscope_kind ws_kind_of_access(const ws_timed_op *op)
                                            : WARPSCOPE_ATOMIC;
 }
 
+/* The copy engine is about to make a request. */
+static inline void ws_sm_hooks_begin_copy(ws_sm_hooks *own, const ws_timed_op *op, unsigned warp)
+{
+    own->access.pc = op->last_pc;
+    own->access.warp = warp;
+    own->access.kind = ws_kind_of_access(op);
+}
+
 /* Null if the host is out of memory. */
 ws_sm_hooks *ws_sm_hooks_attach(struct ws_sm *sm, ws_pages *pages, const ws_plugins *plugins);
 
