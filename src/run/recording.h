@@ -163,4 +163,4 @@ typedef struct {
 extern const ws_term ws_launch_status_terms[WS_LAUNCH_STATUS_COUNT];
 extern const ws_term ws_copy_kind_terms[WS_COPY_FILL + 1];
 extern const ws_term ws_limit_terms[WS_LIMIT_SHARED + 1];
-extern const ws_term ws_cause_terms[WS_CAUSE_STOPPED + 1]; /* without labels */
+extern const ws_term ws_cause_terms[WS_CAUSE_BAD_CLUSTER + 1]; /* without labels */

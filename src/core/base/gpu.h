@@ -46,8 +46,9 @@ enum {
         N_("Latency that a predicate has besides when it guards an instruction")) \
     INT(sm_forward_latency, "sm.forward_latency", 0, 100, "cycles", \
         N_("Latency that an arithmetic result has besides when another unit reads it")) \
-    REAL(sm_slow_division, "sm.slow_division", 0, 100, "", \
-         N_("A division whose result is zero or not normal adds this many times its instructions")) \
+    REAL( \
+        sm_slow_division, "sm.slow_division", 0, 100, "", \
+        N_("A division whose result is zero or not normal adds this many times its instructions")) \
     REAL(sm_slow_root, "sm.slow_root", 0, 100, "", \
          N_("The same for a square root, and for a reciprocal in single precision")) \
     INT(sm_barrier_latency, "sm.barrier_latency", 1, 1000, "cycles", \
@@ -252,7 +253,8 @@ static inline size_t ws_gpu_stat_count(const ws_gpu *gpu)
 
 ws_stat_info ws_gpu_stat(const ws_gpu *gpu, size_t index);
 
-/* SMs are numbered GPC by GPC. They are shared out as evenly as can be, in pairs if they pair up. */
+/* SMs are numbered GPC by GPC. They are shared out as evenly as can be, in pairs if they pair up.
+ */
 static inline uint32_t ws_gpu_gpc_of(const ws_gpu *gpu, uint32_t sm)
 {
     uint32_t step = gpu->sm_count % 2 || gpu->sm_count < 2 * gpu->gpc_count ? 1 : 2;

@@ -71,9 +71,11 @@ static uint32_t post_access(ws_exec *exec, const ws_op *op, const ws_addresses *
     for (unsigned i = 1; i < op->src_count; i++)
         rows[i] = ws_row(exec, op->src[i]);
 
-    uint32_t top = tops[__builtin_ctz(mask)], lanes = mask & ws_match_words(tops, WS_WARP_SIZE, top);
+    uint32_t top = tops[__builtin_ctz(mask)],
+             lanes = mask & ws_match_words(tops, WS_WARP_SIZE, top);
     uint32_t bytes = ws_popcount(lanes) * ws_type_bits(op->form.types[0]) / 8 * op->form.lanes;
-    ws_remote_work work = { ws_step_of(op)->run_here, op, top - 1, lanes, .row_count = op->src_count };
+    ws_remote_work work = { ws_step_of(op)->run_here, op, top - 1, lanes,
+                            .row_count = op->src_count };
 
     return ws_cluster_post(exec, work, rows, bytes) ? lanes : mask;
 }

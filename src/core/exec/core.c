@@ -53,7 +53,8 @@ static void join_cluster(ws_core *core, ws_cta *cta)
     cta->awaits_cluster = false;
     if (grid->cluster_ctas == 1)
         return;
-    cta->cluster = ws_index_in(grid->clusters, (ws_dim3){ id.x / size.x, id.y / size.y, id.z / size.z });
+    cta->cluster =
+        ws_index_in(grid->clusters, (ws_dim3){ id.x / size.x, id.y / size.y, id.z / size.z });
     cta->rank = ws_index_in(size, (ws_dim3){ id.x % size.x, id.y % size.y, id.z % size.z });
     core->clustered |= ws_bit(cta - core->ctas);
 }

@@ -80,9 +80,9 @@ typedef struct ws_cta {
     ws_barrier barriers[WS_BARRIERS];
     uint64_t cluster;
     uint32_t rank;
-    uint32_t cluster_phases;   /* of the cluster's barrier, that are known to be complete */
-    bool awaits_cluster;       /* a warp has arrived for a later one */
-    uint64_t cluster_waiting;  /* warp slots */
+    uint32_t cluster_phases;           /* of the cluster's barrier, that are known to be complete */
+    bool awaits_cluster;               /* a warp has arrived for a later one */
+    uint64_t cluster_waiting;          /* warp slots */
     uint64_t arrived_at, completed_at; /* the cycles of the last arrival here, and in the cluster */
 } ws_cta;
 

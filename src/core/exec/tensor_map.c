@@ -1,13 +1,11 @@
 #include "core/exec/tensor_map.h"
 
-#include "core/ir/program.h"
-
 enum { LARGEST_BOX = 256, MOST_PIXELS = 1024, LONGEST_STEP = 8, STRIDE_BITS = 40 };
 
 ws_type ws_tensor_map_type(const ws_tensor_map *map)
 {
-    static const uint8_t types[WS_ELEMENT_COUNT] = { WS_U8,  WS_U16,  WS_U32,  WS_S32, WS_U64,
-                                                     WS_S64, WS_F16,  WS_F32,  WS_F32, WS_F64,
+    static const uint8_t types[WS_ELEMENT_COUNT] = { WS_U8,   WS_U16,  WS_U32, WS_S32, WS_U64,
+                                                     WS_S64,  WS_F16,  WS_F32, WS_F32, WS_F64,
                                                      WS_BF16, WS_TF32, WS_TF32 };
 
     return types[map->element];

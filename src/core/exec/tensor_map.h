@@ -1,8 +1,9 @@
 /* Tensor maps: the 128 bytes that tell a bulk copy how a tensor lies in memory, and the box of it
- * that one copy moves. Programs treat them as opaque, so the layout is our own. Captures store it. */
+ * that one copy moves. Programs treat them as opaque, so the layout is our own. Captures store it.
+ */
 #pragma once
 
-#include "core/ir/form.h"
+#include "core/ir/program.h"
 
 enum { WS_MAX_RANK = 5, WS_TENSOR_MAP_BYTES = 128, WS_PIECE_BYTES = 16 };
 
@@ -27,15 +28,15 @@ typedef enum {
 /* Dimension 0 is the innermost. */
 typedef struct {
     uint64_t address;
-    uint64_t unused; /* CUTLASS clears a bit of these bytes */
+    uint64_t unused;                   /* CUTLASS clears a bit of these bytes */
     uint64_t strides[WS_MAX_RANK - 1]; /* in bytes, from dimension 1 on */
     uint32_t lasts[WS_MAX_RANK];       /* each extent less 1 */
     uint32_t box[WS_MAX_RANK];         /* under im2col, the channels and then the pixels */
     uint8_t steps[WS_MAX_RANK];
     uint8_t last_dimension; /* the rank less 1 */
     uint8_t element;
-    uint8_t interleave;     /* 0 for none */
-    uint8_t swizzle;        /* 0 for none; 1 to 3 for 32, 64 and 128 bytes */
+    uint8_t interleave; /* 0 for none */
+    uint8_t swizzle;    /* 0 for none; 1 to 3 for 32, 64 and 128 bytes */
     uint8_t fills_nan, is_im2col;
     int16_t lower[WS_MAX_RANK - 2], upper[WS_MAX_RANK - 2]; /* im2col's corners, from W on */
     uint8_t padding[16];
@@ -73,4 +74,4 @@ ws_box_walk ws_walk_box(const ws_tensor_map *map, const int32_t *coordinates,
 uint64_t ws_next_box_row(ws_box_walk *walk);
 
 /* The red that updates one `type` with `combine`. It outlives every launch. */
-const struct ws_op *ws_reduction_op(ws_combine combine, ws_type type);
+const ws_op *ws_reduction_op(ws_combine combine, ws_type type);

@@ -12,10 +12,10 @@
  * MAPA takes an address's low word, a rank and the CTA's own.
  * A result may share its slot with a source, so an operation reads before it writes.
  *
- * Lowering leaves no CALL, RET, CVTA, ISSPACEP, GETCTARANK, CREATEPOLICY or stack operation, and MOV copies one
- * word or one predicate. A split warp runs its lanes of lowest pc first, and lanes rejoin where
- * their pcs meet. So blocks stand in topological order, with each loop in one piece and a callee
- * before its callers, and the last operation never falls through. */
+ * Lowering leaves no CALL, RET, CVTA, ISSPACEP, GETCTARANK, CREATEPOLICY or stack operation, and
+ * MOV copies one word or one predicate. A split warp runs its lanes of lowest pc first, and lanes
+ * rejoin where their pcs meet. So blocks stand in topological order, with each loop in one piece
+ * and a callee before its callers, and the last operation never falls through. */
 #pragma once
 
 #include "core/base/gpu.h"

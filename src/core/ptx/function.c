@@ -58,19 +58,35 @@ void ptx_begin_function(ptx_parser *parser, bool is_kernel)
     parser->place = 0;
 }
 
-typedef enum { NO_EFFECT, MAX_REGISTERS, MIN_CTAS, MAX_THREADS, REQUIRED_THREADS, REQUIRED_CLUSTER, MAX_CLUSTER, NEEDS_CLUSTER, UNBUILT } tuning;
+typedef enum {
+    NO_EFFECT,
+    MAX_REGISTERS,
+    MIN_CTAS,
+    MAX_THREADS,
+    REQUIRED_THREADS,
+    REQUIRED_CLUSTER,
+    MAX_CLUSTER,
+    NEEDS_CLUSTER,
+    UNBUILT
+} tuning;
 
 static const struct {
     const char *name;
     tuning effect;
     unsigned most_numbers;
 } tunings[] = {
-    { ".maxnreg", MAX_REGISTERS, 1 },     { ".minnctapersm", MIN_CTAS, 1 },
-    { ".maxnctapersm", MIN_CTAS, 1 },     { ".maxntid", MAX_THREADS, 3 },
-    { ".reqntid", REQUIRED_THREADS, 3 },  { ".noreturn", NO_EFFECT, 0 },
-    { ".abi_preserve", NO_EFFECT, 1 },    { ".abi_preserve_control", NO_EFFECT, 1 },
-    { ".maxclusterrank", MAX_CLUSTER, 1 },  { ".explicitcluster", NEEDS_CLUSTER, 0 },
-    { ".reqnctapercluster", REQUIRED_CLUSTER, 3 }, { ".blocksareclusters", UNBUILT, 0 },
+    { ".maxnreg", MAX_REGISTERS, 1 },
+    { ".minnctapersm", MIN_CTAS, 1 },
+    { ".maxnctapersm", MIN_CTAS, 1 },
+    { ".maxntid", MAX_THREADS, 3 },
+    { ".reqntid", REQUIRED_THREADS, 3 },
+    { ".noreturn", NO_EFFECT, 0 },
+    { ".abi_preserve", NO_EFFECT, 1 },
+    { ".abi_preserve_control", NO_EFFECT, 1 },
+    { ".maxclusterrank", MAX_CLUSTER, 1 },
+    { ".explicitcluster", NEEDS_CLUSTER, 0 },
+    { ".reqnctapercluster", REQUIRED_CLUSTER, 3 },
+    { ".blocksareclusters", UNBUILT, 0 },
 };
 
 static size_t find_tuning(ptx_parser *parser, const ptx_name *directive, ws_loc loc)

@@ -8,8 +8,7 @@ static uint32_t constant_of(ptx_parser *parser, const ptx_operand *operand, int3
                             int32_t second)
 {
     static const ptx_slot number = { .type = WS_S32, .constant = true };
-    int32_t value =
-        (int32_t)ptx_decode_term(parser, ptx_only_term(parser, operand), &number).value;
+    int32_t value = (int32_t)ptx_decode_term(parser, ptx_only_term(parser, operand), &number).value;
 
     if (value != first && value != second)
         PTX_FAIL(parser, operand->loc, _("'%s' takes %d or %d here"), parser->instruction.name,
@@ -40,8 +39,8 @@ void ptx_decode_wgmma(ptx_parser *parser, ws_loc loc)
     unsigned count =
         keeps + 1 + 2 * is_float + (ws_type_bits(form->types[1]) == 16 ? 1 + a_is_shared : 0);
     ptx_slot sums = { .type = form->types[0] == WS_F32 ? WS_F32 : WS_B32,
-                      .parts = form->m * form->n * ws_type_bits(form->types[0]) / 32 /
-                               WARPGROUP_THREADS,
+                      .parts =
+                          form->m * form->n * ws_type_bits(form->types[0]) / 32 / WARPGROUP_THREADS,
                       .is_result = true };
 
     if (parser->operands.count != count)

@@ -1,5 +1,5 @@
-/* Work that goes on after its instruction, and the waits for it: the products of wgmma, bulk copies,
- * and try_wait. */
+/* Work that goes on after its instruction, and the waits for it: the products of wgmma, bulk
+ * copies, and try_wait. */
 #include "core/exec/mbarrier.h"
 #include "core/timing/warp_time.h"
 

@@ -79,10 +79,7 @@ static void queue_lines(ws_copy_engine *engine, const ws_timed_op *op,
         ws_line_use use = footprint->lines[i];
 
         *(unsent_line *)ws_slab_at(&engine->lines, item) =
-            (unsent_line){ 0,
-                           ticket,
-                           use,
-                           ws_max(least, ticks_of_line(engine->l1, op, use)),
+            (unsent_line){ 0, ticket, use, ws_max(least, ticks_of_line(engine->l1, op, use)),
                            i + 1 == footprint->line_count };
         append(&engine->lines, &engine->unsent, item);
     }
@@ -95,9 +92,9 @@ static void copy_on_chip(ws_copy_engine *engine, const ws_footprint *footprint, 
     const ws_gpu *gpu = engine->l1->gpu;
     double rate = footprint->remote_bytes ? gpu->cluster_bytes : gpu->copy_bytes;
 
-    ws_reserve(&engine->free_at, now,
-               ws_max((uint64_t)gpu->copy_interval * WS_TICKS,
-                      ws_ticks_of(footprint->bulk_bytes / rate)));
+    ws_reserve(
+        &engine->free_at, now,
+        ws_max((uint64_t)gpu->copy_interval * WS_TICKS, ws_ticks_of(footprint->bulk_bytes / rate)));
     let_land(engine, reports, engine->free_at / WS_TICKS + gpu->copy_latency);
 }
 
@@ -124,9 +121,12 @@ void ws_copy_engine_add(ws_copy_engine *engine, ws_l1_account *account, const ws
 
     uint32_t ticket = ws_slab_take(&l1->tickets);
 
-    *ws_l1_ticket(l1, ticket) = (ws_ticket){
-        .missing = footprint->line_count, .op = op, .account = account, .reports = reports, .warp = warp, .group = group
-    };
+    *ws_l1_ticket(l1, ticket) = (ws_ticket){ .missing = footprint->line_count,
+                                             .op = op,
+                                             .account = account,
+                                             .reports = reports,
+                                             .warp = warp,
+                                             .group = group };
     queue_lines(engine, op, footprint, ticket);
     if (!engine->under_way++)
         engine->counted_until = now;
@@ -148,8 +148,7 @@ uint64_t ws_copy_engine_feed(ws_copy_engine *engine, uint64_t now)
 
         ws_slab_give(&engine->lines, engine->unsent.first);
         engine->unsent.first = line.next;
-        ws_l1_copy_line(l1, line.ticket, line.use,
-                        ws_reserve(&engine->free_at, now, line.ticks));
+        ws_l1_copy_line(l1, line.ticket, line.use, ws_reserve(&engine->free_at, now, line.ticks));
         if (!line.is_last)
             continue;
         copies->unfinished--;

@@ -118,7 +118,9 @@ uint64_t ws_dispatcher_next_chance(const ws_dispatcher *dispatcher)
     uint64_t change = dispatcher->next_ready;
 
     if (dispatcher->served)
-        change = dispatcher->rooms && !dispatcher->lacks_gpc ? 0 : ws_min(change, next_vacancy_cycle(dispatcher));
+        change = dispatcher->rooms && !dispatcher->lacks_gpc
+                     ? 0
+                     : ws_min(change, next_vacancy_cycle(dispatcher));
     return ws_max(ws_max(dispatcher->free_at / WS_TICKS, dispatcher->cycle), change);
 }
 

@@ -441,9 +441,11 @@ void ws_l1_copy_line(ws_l1 *l1, uint32_t ticket, ws_line_use use, uint64_t start
     if (l1->hooks)
         ws_sm_hooks_begin_copy(l1->hooks, a.op, a.warp);
 
-    uint32_t id = add_request(
-        l1, &a, reads ? WS_REQUEST_READ : writes ? WS_REQUEST_WRITE : WS_REQUEST_ATOMIC, use,
-        reads ? 1 : sectors, UNCACHED);
+    uint32_t id = add_request(l1, &a,
+                              reads    ? WS_REQUEST_READ
+                              : writes ? WS_REQUEST_WRITE
+                                       : WS_REQUEST_ATOMIC,
+                              use, reads ? 1 : sectors, UNCACHED);
 
     request_at(l1, id)->is_bulk = true;
     add_waiter(l1, id, ticket);

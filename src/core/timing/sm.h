@@ -64,7 +64,7 @@ typedef struct {
 
 /* What few warps need, kept out of the way of the rest. */
 typedef struct {
-    uint64_t product_ends;                  /* its latest wgmma */
+    uint64_t product_ends;                    /* its latest wgmma */
     uint64_t product_groups[WS_ASYNC_GROUPS]; /* the same at each commit, in a ring */
     uint32_t product_group;
     uint32_t lanes; /* of a try_wait */

@@ -107,8 +107,8 @@ WS_INLINE void ws_sleep(ws_sm *sm, unsigned slot, ws_due due, unsigned port)
         sm->sleeping |= ws_bit(slot);
 }
 
-/* What an instruction does beyond taking its unit, in lsu.c, control.c and asynchronous.c. Each gives the earliest
- * that the warp may go on. */
+/* What an instruction does beyond taking its unit, in lsu.c, control.c and asynchronous.c. Each
+ * gives the earliest that the warp may go on. */
 void ws_take_slow_path(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint32_t lanes);
 ws_due ws_issue_shuffle(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t now);
 ws_due ws_issue_memory(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t now);

@@ -1,4 +1,5 @@
-/* cp.async. A copy moves its bytes when it issues; the timing model makes the warp wait for them. */
+/* cp.async. A copy moves its bytes when it issues; the timing model makes the warp wait for them.
+ */
 #include "core/base/i18n.h"
 #include "core/exec/lanes/access.h"
 

@@ -18,7 +18,7 @@ typedef uint32_t piece_words[PIECE_WORDS][WS_WARP_SIZE];
 typedef struct {
     ws_exec *exec;
     const ws_op *op;
-    ws_type type;  /* of an element */
+    ws_type type; /* of an element */
     uint32_t fill;
     uint32_t ctas; /* ranks that get the bytes */
     uint32_t count, bytes;
@@ -117,10 +117,12 @@ static bool bring(const copier *c, const lanes *l)
     unsigned rows = ws_div_up(l->unit, 4);
 
     if (c->op->form.mode == WS_MODE_PEER)
-        return gather_unseen(c->exec, c->op, WS_SPACE_SHARED, &l->far, l->present, l->unit, words) &&
+        return gather_unseen(c->exec, c->op, WS_SPACE_SHARED, &l->far, l->present, l->unit,
+                             words) &&
                put_in_ctas(c, &l->near, l->present, l->unit, words);
     memset(words, 0, l->inside ? 0 : sizeof words);
-    if (l->inside && !ws_gather(c->exec, c->op, WS_SPACE_GLOBAL, &l->far, l->inside, l->unit, words))
+    if (l->inside &&
+        !ws_gather(c->exec, c->op, WS_SPACE_GLOBAL, &l->far, l->inside, l->unit, words))
         return false;
     if (c->type == WS_TF32)
         round_to_tf32(words, rows);
@@ -306,8 +308,9 @@ static bool copy_box(copier *c, const ws_bulk_slots *slots, unsigned lane, uint6
     int64_t first_byte = (int64_t)coordinates[0] * ws_type_bits(c->type) / 8;
 
     if (first_byte % WS_PIECE_BYTES || near % BOX_ALIGNMENT)
-        return refuse(c, _("a box must start at a multiple of 16 bytes in its tensor, and of 128 in "
-                           "shared memory"));
+        return refuse(c,
+                      _("a box must start at a multiple of 16 bytes in its tensor, and of 128 in "
+                        "shared memory"));
     return copy_rows(c, ws_walk_box(&map, coordinates, offsets), first_byte, near);
 }
 

@@ -27,7 +27,7 @@ ws_lane_fn *WS_LEVELED(ws_find_load_store)(const ws_op *op); /* LD, ST, ATOM, RE
 ws_lane_fn *WS_LEVELED(ws_find_matrix)(const ws_op *op);
 ws_lane_fn *WS_LEVELED(ws_find_matrix_group)(const ws_op *op);
 ws_lane_fn *WS_LEVELED(ws_find_async)(const ws_op *op);
-ws_lane_fn *WS_LEVELED(ws_find_bulk)(const ws_op *op); /* BULK_COPY, TENSORMAP_* */
+ws_lane_fn *WS_LEVELED(ws_find_bulk)(const ws_op *op);    /* BULK_COPY, TENSORMAP_* */
 ws_lane_fn *WS_LEVELED(ws_find_texture)(const ws_op *op); /* TEX, TLD4 */
 ws_lane_fn *WS_LEVELED(ws_find_surface)(const ws_op *op); /* SULD, SUST, SURED */
 

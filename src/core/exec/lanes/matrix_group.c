@@ -112,7 +112,8 @@ static void read_a(product *p, const ws_slot *slots)
                         (const ws_matrix_row *)packed, DENSE_ALONG, p->a);
     for (size_t tile = 0; form->types[1] != WS_B1 && tile < (size_t)WARP_TILES * p->along; tile++)
         unpack(form->types[1], p->a[tile], p->left + tile * p->depth / p->along);
-    for (size_t row = 0; form->flags & WS_FLAG_NEGATED && row < (size_t)WARP_TILES * p->depth; row++)
+    for (size_t row = 0; form->flags & WS_FLAG_NEGATED && row < (size_t)WARP_TILES * p->depth;
+         row++)
         for (unsigned i = 0; i < ROW_VECTORS; i++)
             p->left[row].vectors[i] = -p->left[row].vectors[i];
 }

@@ -30,7 +30,8 @@ static bool load_lines(ws_exec *exec, const ws_op *op, const ws_addresses *at, w
     if (!shared)
         return false;
     for (size_t line = 0; line < (size_t)count * WS_TILE_LINES; line++)
-        memcpy((uint8_t *)tiles + line * WS_TILE_LINE_BYTES, shared + at->low[line], WS_TILE_LINE_BYTES);
+        memcpy((uint8_t *)tiles + line * WS_TILE_LINE_BYTES, shared + at->low[line],
+               WS_TILE_LINE_BYTES);
     return true;
 }
 
@@ -64,7 +65,8 @@ static void stmatrix(ws_exec *exec, const ws_op *op, uint32_t mask)
     if (op->form.flags & WS_FLAG_TRANS)
         ws_transpose_tiles(tiles, count);
     for (size_t line = 0; line < (size_t)count * WS_TILE_LINES; line++)
-        memcpy(shared + at.low[line], (uint8_t *)tiles + line * WS_TILE_LINE_BYTES, WS_TILE_LINE_BYTES);
+        memcpy(shared + at.low[line], (uint8_t *)tiles + line * WS_TILE_LINE_BYTES,
+               WS_TILE_LINE_BYTES);
 }
 
 static void movmatrix(ws_exec *exec, const ws_op *op, uint32_t mask)

@@ -54,7 +54,8 @@ static void unpack_factor(const ws_exec *exec, const operand *factor, float_row 
 static void unpack_sparse(const ws_exec *exec, const product *p, float_row *values)
 {
     const ws_fragment *part = &p->left.part;
-    _Alignas(WS_HOST_LINE_BYTES) ws_matrix_row packed[MAX_SPARSE_TILES], dense[2 * MAX_SPARSE_TILES];
+    _Alignas(WS_HOST_LINE_BYTES) ws_matrix_row packed[MAX_SPARSE_TILES],
+        dense[2 * MAX_SPARSE_TILES];
     size_t along = part->along / 2;
 
     for (size_t slot = 0; slot < 2 * along; slot++)
@@ -300,7 +301,7 @@ static bool operands_fit(const ws_op *op, const product *p)
     return ws_fragment_has_tiles(left) && ws_fragment_has_tiles(right) &&
            left->bits == right->bits && op->dst_count == d->slots &&
            op->src_count == (p->metadata ? left->slots / 2 + METADATA_SLOTS : left->slots) +
- right->slots + p->c.part.slots &&
+                                right->slots + p->c.part.slots &&
            d->down * d->along * SUM_RUN <= MAX_SUM_ROWS && d->slots <= MAX_SUM_ROWS &&
            (!unpacks || left->down * left->along * left->run <= MAX_FACTOR_ROWS);
 }

@@ -96,7 +96,7 @@ WS_INLINE void regroup(float_row *row)
 
 /* One tile of sums, in the lanes where D has them, from `depth` rows of each factor. */
 static inline void multiply_tile(const float_row *left, const float_row *right, unsigned depth,
-                          float_row sums[SUM_RUN])
+                                 float_row sums[SUM_RUN])
 {
     enum { BLOCK = 4 }; /* vectors at a time: their sums fill half of the host's registers */
 
