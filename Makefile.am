@@ -52,7 +52,7 @@ manual_images_DATA = $(wildcard $(srcdir)/docs/images/*.*)
 dist-hook:
 	cd $(srcdir) && find bench docs tests -type f \( -name '*.*' -o -name driver -o -name run \) \
 		! -path '*/.*' ! -regex '.*\.\(o\|lo\|la\|log\|trs\|pyc\)' \
-		-exec cp -fp --parents -t '$(abs_builddir)/$(distdir)' {} +
+		-print0 | tar -c --null -T - | tar -x -C '$(abs_builddir)/$(distdir)'
 
 # For clang-tidy, which is to leave the libraries' headers alone.
 library_cflags = $(CONFIG_CFLAGS) $(FATBIN_CFLAGS) $(RUN_CFLAGS) $(JSON_CFLAGS) $(VIEWS_CFLAGS) \
