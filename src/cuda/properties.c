@@ -32,6 +32,11 @@ unsigned ws_cuda_capability(warpscope_device *device)
     return (unsigned)whole(device, "compute_capability");
 }
 
+bool ws_cuda_has_clusters(warpscope_device *device)
+{
+    return ws_cuda_capability(device) >= 90;
+}
+
 void ws_cuda_get_properties(warpscope_device *device, ws_cuda_properties *properties)
 {
     size_t shared = (size_t)scaled(device, "shared.max_kib", 1024);
@@ -81,6 +86,7 @@ void ws_cuda_get_properties(warpscope_device *device, ws_cuda_properties *proper
         .reserved_shared_bytes = reserved,
         .registers_host_memory = 1,
         .memory_pools = 1,
+        .cluster_launch = ws_cuda_has_clusters(device),
     };
     warpscope_device_text(device, "product", &product);
     snprintf(properties->name, sizeof properties->name, "%s", product);
@@ -141,6 +147,8 @@ ws_cuda_result ws_cuda_get_attribute(warpscope_device *device, int attribute, in
         [109] = gpu.access_policy_window,
         [111] = (int)gpu.reserved_shared_bytes,
         [115] = gpu.memory_pools,
+        [120] = gpu.cluster_launch,
+        [127] = gpu.cluster_launch, /* tensor maps */
     };
 
     *value = values[attribute] ? values[attribute] : ws_cuda_texture_attribute(attribute);

@@ -31,7 +31,8 @@ typedef struct {
     int sm_ctas, access_policy_window;
     size_t reserved_shared_bytes;
     int registers_host_memory, sparse_read_only_and_semaphores[3], memory_pools;
-    int later_features[71];
+    int rdma_and_handles[6], cluster_launch;
+    int later_features[64];
 } ws_cuda_properties;
 
 _Static_assert(sizeof(ws_cuda_properties) == 1008, "the size of cudaDeviceProp");
@@ -40,5 +41,6 @@ void ws_cuda_get_properties(warpscope_device *device, ws_cuda_properties *proper
 /* The runtime and the driver number attributes alike. */
 ws_cuda_result ws_cuda_get_attribute(warpscope_device *device, int attribute, int *value);
 unsigned ws_cuda_capability(warpscope_device *device);
+bool ws_cuda_has_clusters(warpscope_device *device);
 /* A key that the GPU description is known to have. */
 double ws_cuda_setting(warpscope_device *device, const char *key);

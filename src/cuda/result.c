@@ -32,6 +32,8 @@ ws_cuda_result ws_cuda_result_of(warpscope_status status)
         return WS_CUDA_BAD_SHAPE;
     case WARPSCOPE_NO_RESOURCES:
         return WS_CUDA_NO_RESOURCES;
+    case WARPSCOPE_BAD_CLUSTER:
+        return WS_CUDA_BAD_CLUSTER;
     case WARPSCOPE_BAD_INPUT:
         return WS_CUDA_BAD_PTX;
     case WARPSCOPE_UNSUPPORTED:

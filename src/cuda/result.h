@@ -105,6 +105,8 @@
       "CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE", \
       "the graph update was not performed because it included changes which violated constraints " \
       "specific to instantiated graph update") \
+    X(BAD_CLUSTER, 912, "cudaErrorInvalidClusterSize", "CUDA_ERROR_INVALID_CLUSTER_SIZE", \
+      "a kernel launch error has occurred due to cluster misconfiguration") \
     X(UNKNOWN, 999, "cudaErrorUnknown", "CUDA_ERROR_UNKNOWN", "unknown error")
 
 typedef enum {

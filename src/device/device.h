@@ -196,7 +196,7 @@ uint64_t ws_most_threads(const warpscope_kernel *kernel);
 uint8_t *ws_new_params(const ws_function *kernel);
 /* Checks the shape and the resources of a launch of a prepared kernel, and fills in `command`
  * but for its parameters. */
-bool ws_make_launch(warpscope_kernel *kernel, ws_dim3 grid, ws_dim3 block,
+bool ws_make_launch(warpscope_kernel *kernel, ws_dim3 grid, ws_dim3 block, ws_dim3 cluster,
                     uint64_t dynamic_shared_bytes, ws_command *command, ws_error *error);
 /* Whether all CTAs of a launch can be resident at once. */
 bool ws_check_cooperative(const warpscope_device *device, const ws_command *command,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/exec/cluster.h"
 #include "core/exec/occupancy.h"
 #include "device/children/children.h"
 #include "device/keep.h"
@@ -152,6 +153,21 @@ warpscope_status warpscope_kernel_get(warpscope_kernel *kernel, warpscope_kernel
     case WARPSCOPE_KERNEL_TARGET:
         *value = kernel->module->ptx->target;
         return WARPSCOPE_OK;
+    case WARPSCOPE_KERNEL_CLUSTER_X:
+        *value = kernel->function->required_cluster.x;
+        return WARPSCOPE_OK;
+    case WARPSCOPE_KERNEL_CLUSTER_Y:
+        *value = kernel->function->required_cluster.y;
+        return WARPSCOPE_OK;
+    case WARPSCOPE_KERNEL_CLUSTER_Z:
+        *value = kernel->function->required_cluster.z;
+        return WARPSCOPE_OK;
+    case WARPSCOPE_KERNEL_NEEDS_CLUSTER:
+        *value = kernel->function->needs_cluster;
+        return WARPSCOPE_OK;
+    case WARPSCOPE_KERNEL_MAX_CLUSTER_CTAS:
+        *value = ws_most_cluster_ctas(kernel->bound);
+        return WARPSCOPE_OK;
     }
     return WARPSCOPE_NOT_FOUND;
 }
@@ -167,6 +183,32 @@ warpscope_status warpscope_kernel_occupancy(warpscope_kernel *kernel, unsigned t
     return WARPSCOPE_OK;
 }
 
+static ws_dim3 dim3_of(warpscope_dim3 size)
+{
+    return (ws_dim3){ size.x, size.y, size.z };
+}
+
+warpscope_status warpscope_kernel_clusters(warpscope_kernel *kernel, unsigned threads,
+                                           size_t dynamic_shared_bytes, warpscope_dim3 cluster,
+                                           unsigned *clusters)
+{
+    warpscope_device *device = kernel->module->device;
+    unsigned ctas_per_sm;
+    ws_error error;
+
+    WS_TRY(warpscope_kernel_occupancy(kernel, threads, dynamic_shared_bytes, &ctas_per_sm));
+    WS_ENTER(device);
+    WS_TRY(prepare(kernel));
+
+    const ws_launch launch = { .kernel = kernel->bound, .cluster = dim3_of(cluster) };
+
+    if (!ws_launch_check_cluster_size(&launch, &error))
+        return ws_refusal(device, &error);
+    *clusters =
+        ws_resident_clusters(&device->gpu, ctas_per_sm, ws_volume(ws_launch_cluster(&launch)));
+    return WARPSCOPE_OK;
+}
+
 static bool open_heap(warpscope_device *device, ws_error *error)
 {
     return ws_heap_open(&device->heap, &device->memory, device->limits.heap, error) &&
@@ -174,7 +216,7 @@ static bool open_heap(warpscope_device *device, ws_error *error)
             ws_memory_follow_writes(&device->memory, device->heap.address, error));
 }
 
-bool ws_make_launch(warpscope_kernel *kernel, ws_dim3 grid, ws_dim3 block,
+bool ws_make_launch(warpscope_kernel *kernel, ws_dim3 grid, ws_dim3 block, ws_dim3 cluster,
                     uint64_t dynamic_shared_bytes, ws_command *command, ws_error *error)
 {
     warpscope_device *device = kernel->module->device;
@@ -187,6 +229,7 @@ bool ws_make_launch(warpscope_kernel *kernel, ws_dim3 grid, ws_dim3 block,
         .kernel = kernel->bound,
         .grid = grid,
         .block = block,
+        .cluster = cluster,
         .dynamic_shared_bytes = (uint32_t)ws_min(dynamic_shared_bytes, UINT32_MAX),
         .registers = registers_of(kernel),
         .heap = &device->heap,
@@ -231,7 +274,8 @@ static warpscope_status pack_arguments(const warpscope_kernel *kernel, void *con
 bool ws_check_cooperative(const warpscope_device *device, const ws_command *command,
                           ws_error *error)
 {
-    uint64_t room = (uint64_t)command->occupancy.ctas_per_sm * device->gpu.sm_count;
+    uint64_t size = ws_volume(ws_launch_cluster(&command->launch));
+    uint64_t room = size * ws_resident_clusters(&device->gpu, command->occupancy.ctas_per_sm, size);
 
     if (ws_volume(command->launch.grid) > room)
         return ws_fail_as(
@@ -252,56 +296,77 @@ static bool make_cooperative(warpscope_device *device, ws_command *command, ws_e
     return device->workspace != 0;
 }
 
-static warpscope_status plan_launch(warpscope_kernel *kernel, warpscope_dim3 grid,
-                                    warpscope_dim3 block, size_t dynamic_shared_bytes,
-                                    bool cooperative, ws_command *command)
+static warpscope_status plan_launch(warpscope_kernel *kernel, const warpscope_launch_config *config,
+                                    ws_command *command)
 {
     warpscope_device *device = kernel->module->device;
     ws_error error;
 
+    if (config->flags & ~WARPSCOPE_LAUNCH_COOPERATIVE)
+        return ws_invalid(device, _("the launch of %s has an unknown flag"),
+                          kernel->function->name);
     WS_TRY(prepare(kernel));
-    if (!ws_make_launch(kernel, (ws_dim3){ grid.x, grid.y, grid.z },
-                        (ws_dim3){ block.x, block.y, block.z }, dynamic_shared_bytes, command,
-                        &error) ||
-        (cooperative && !make_cooperative(device, command, &error)))
+    if (!ws_make_launch(kernel, dim3_of(config->grid), dim3_of(config->block),
+                        dim3_of(config->cluster), config->dynamic_shared_bytes, command, &error) ||
+        (config->flags & WARPSCOPE_LAUNCH_COOPERATIVE &&
+         !make_cooperative(device, command, &error)))
         return ws_refusal(device, &error);
     return WARPSCOPE_OK;
+}
+
+warpscope_status warpscope_check_configured(warpscope_kernel *kernel,
+                                            const warpscope_launch_config *config)
+{
+    ws_command command;
+
+    WS_ENTER(kernel->module->device);
+    return plan_launch(kernel, config, &command);
+}
+
+warpscope_status warpscope_launch_configured(warpscope_kernel *kernel, warpscope_stream *stream,
+                                             const warpscope_launch_config *config,
+                                             void *const *arguments)
+{
+    warpscope_device *device = kernel->module->device;
+    ws_command command;
+
+    WS_ENTER(device);
+    WS_TRY(plan_launch(kernel, config, &command));
+    WS_TRY(pack_arguments(kernel, arguments, &command));
+    return ws_submit(device, stream, &command);
+}
+
+static warpscope_launch_config plain_config(warpscope_dim3 grid, warpscope_dim3 block,
+                                            size_t dynamic_shared_bytes, bool is_cooperative)
+{
+    return (warpscope_launch_config){ grid, block, .dynamic_shared_bytes = dynamic_shared_bytes,
+                                      .flags = is_cooperative ? WARPSCOPE_LAUNCH_COOPERATIVE : 0 };
 }
 
 warpscope_status warpscope_check_launch(warpscope_kernel *kernel, warpscope_dim3 grid,
                                         warpscope_dim3 block, size_t dynamic_shared_bytes,
                                         int is_cooperative)
 {
-    ws_command command;
+    warpscope_launch_config config =
+        plain_config(grid, block, dynamic_shared_bytes, is_cooperative);
 
-    WS_ENTER(kernel->module->device);
-    return plan_launch(kernel, grid, block, dynamic_shared_bytes, is_cooperative, &command);
-}
-
-static warpscope_status launch(warpscope_kernel *kernel, warpscope_stream *stream,
-                               warpscope_dim3 grid, warpscope_dim3 block,
-                               size_t dynamic_shared_bytes, void *const *arguments,
-                               bool cooperative)
-{
-    warpscope_device *device = kernel->module->device;
-    ws_command command;
-
-    WS_ENTER(device);
-    WS_TRY(plan_launch(kernel, grid, block, dynamic_shared_bytes, cooperative, &command));
-    WS_TRY(pack_arguments(kernel, arguments, &command));
-    return ws_submit(device, stream, &command);
+    return warpscope_check_configured(kernel, &config);
 }
 
 warpscope_status warpscope_launch(warpscope_kernel *kernel, warpscope_stream *stream,
                                   warpscope_dim3 grid, warpscope_dim3 block,
                                   size_t dynamic_shared_bytes, void *const *arguments)
 {
-    return launch(kernel, stream, grid, block, dynamic_shared_bytes, arguments, false);
+    warpscope_launch_config config = plain_config(grid, block, dynamic_shared_bytes, false);
+
+    return warpscope_launch_configured(kernel, stream, &config, arguments);
 }
 
 warpscope_status warpscope_launch_cooperative(warpscope_kernel *kernel, warpscope_stream *stream,
                                               warpscope_dim3 grid, warpscope_dim3 block,
                                               size_t dynamic_shared_bytes, void *const *arguments)
 {
-    return launch(kernel, stream, grid, block, dynamic_shared_bytes, arguments, true);
+    warpscope_launch_config config = plain_config(grid, block, dynamic_shared_bytes, true);
+
+    return warpscope_launch_configured(kernel, stream, &config, arguments);
 }

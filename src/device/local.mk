@@ -36,6 +36,7 @@ libdevice_la_SOURCES = \
 	src/device/snapshot/sparse.c src/device/snapshot/sparse.h \
 	src/device/snapshot/store.c src/device/snapshot/store.h \
 	src/device/stream.c \
+	src/device/tensor.c src/device/tensor.h \
 	src/device/texture.c \
 	src/device/trace/line.c src/device/trace/line.h \
 	src/device/trace/trace.c src/device/trace/trace.h \

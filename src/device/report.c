@@ -51,8 +51,9 @@ warpscope_status ws_refusal(warpscope_device *device, const ws_error *error)
     case WS_CAUSE_NO_MEMORY:
         return WARPSCOPE_OUT_OF_MEMORY;
     case WS_CAUSE_BAD_SHAPE:
-    case WS_CAUSE_BAD_CLUSTER:
         return WARPSCOPE_BAD_SHAPE;
+    case WS_CAUSE_BAD_CLUSTER:
+        return WARPSCOPE_BAD_CLUSTER;
     case WS_CAUSE_NO_RESOURCES:
         return WARPSCOPE_NO_RESOURCES;
     default:

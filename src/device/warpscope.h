@@ -50,6 +50,7 @@ typedef enum {
     WARPSCOPE_OUT_OF_MEMORY = 101,
     WARPSCOPE_BAD_SHAPE = 102,    /* a grid or block that the GPU or the kernel does not accept */
     WARPSCOPE_NO_RESOURCES = 103, /* one CTA needs more than an SM has */
+    WARPSCOPE_BAD_CLUSTER = 104,  /* one that the GPU, the kernel or the grid does not accept */
 
     /* Problems: the first one sets the exit status of the `warpscope` command. */
     WARPSCOPE_BAD_INPUT = 200,   /* wrong PTX, options or launch file */
@@ -307,6 +308,54 @@ warpscope_status warpscope_sampler_create(warpscope_device *device,
 warpscope_status warpscope_surface_create(warpscope_device *device, const warpscope_image *image,
                                           void **handle);
 
+/* ---- Tensor maps ---- */
+
+typedef enum {
+    WARPSCOPE_TENSOR_U8,
+    WARPSCOPE_TENSOR_U16,
+    WARPSCOPE_TENSOR_U32,
+    WARPSCOPE_TENSOR_S32,
+    WARPSCOPE_TENSOR_U64,
+    WARPSCOPE_TENSOR_S64,
+    WARPSCOPE_TENSOR_F16,
+    WARPSCOPE_TENSOR_F32,
+    WARPSCOPE_TENSOR_F32_FTZ,
+    WARPSCOPE_TENSOR_F64,
+    WARPSCOPE_TENSOR_BF16,
+    WARPSCOPE_TENSOR_TF32,
+    WARPSCOPE_TENSOR_TF32_FTZ,
+} warpscope_tensor_type;
+
+enum { WARPSCOPE_MAX_RANK = 5 };
+
+/* A tensor in memory, and the box of it that one cp.async.bulk.tensor moves. Dimension 0 is the
+ * innermost. The address, the strides and a row of the box are multiples of 16 bytes. */
+typedef struct {
+    warpscope_tensor_type type;
+    unsigned rank;
+    const void *address;
+    uint64_t sizes[WARPSCOPE_MAX_RANK];       /* in elements */
+    uint64_t strides[WARPSCOPE_MAX_RANK - 1]; /* in bytes, from dimension 1 on */
+    unsigned box[WARPSCOPE_MAX_RANK];   /* 1 to 256; for im2col, channels and up to 1024 pixels */
+    unsigned steps[WARPSCOPE_MAX_RANK]; /* 1 to take every element, and up to 8 */
+    unsigned swizzle_bytes;             /* 0; or 32, 64 or 128, which a row of the box must fit */
+    int fills_nan;                      /* true for NaN outside the tensor, in place of 0 */
+    int is_im2col;
+    int lower[WARPSCOPE_MAX_RANK - 2], upper[WARPSCOPE_MAX_RANK - 2]; /* its corners: W, H, D */
+} warpscope_tensor;
+
+/* What a kernel takes as a CUtensorMap: pass it as an argument, or copy it into a buffer. */
+typedef struct {
+    uint64_t opaque[16];
+} warpscope_tensor_map;
+
+warpscope_status warpscope_tensor_map_encode(warpscope_device *device,
+                                             const warpscope_tensor *tensor,
+                                             warpscope_tensor_map *map);
+/* Changes the address of its tensor. */
+warpscope_status warpscope_tensor_map_move(warpscope_device *device, warpscope_tensor_map *map,
+                                           const void *address);
+
 /* ---- Modules and kernels ---- */
 
 /* The cap of --max-arch, for whoever chooses among several versions of some PTX; 0 for none. */
@@ -351,6 +400,11 @@ typedef enum {
     WARPSCOPE_KERNEL_CONSTANT_BYTES, /* of its module */
     WARPSCOPE_KERNEL_MAX_THREADS,    /* of a CTA */
     WARPSCOPE_KERNEL_TARGET,         /* 90 for PTX that was written for sm_90 */
+    WARPSCOPE_KERNEL_CLUSTER_X,      /* the cluster that it requires; 0 for none */
+    WARPSCOPE_KERNEL_CLUSTER_Y,
+    WARPSCOPE_KERNEL_CLUSTER_Z,
+    WARPSCOPE_KERNEL_NEEDS_CLUSTER,    /* 1 if it runs only in clusters */
+    WARPSCOPE_KERNEL_MAX_CLUSTER_CTAS, /* 0 on a GPU without clusters */
 } warpscope_kernel_property;
 
 warpscope_status warpscope_kernel_get(warpscope_kernel *kernel, warpscope_kernel_property property,
@@ -362,6 +416,11 @@ warpscope_status warpscope_kernel_occupancy(warpscope_kernel *kernel, unsigned t
 typedef struct {
     unsigned x, y, z;
 } warpscope_dim3;
+
+/* How many clusters of such CTAs fit the GPU together. `cluster` is as in a launch. */
+warpscope_status warpscope_kernel_clusters(warpscope_kernel *kernel, unsigned threads,
+                                           size_t dynamic_shared_bytes, warpscope_dim3 cluster,
+                                           unsigned *clusters);
 
 /* Queues `grid` CTAs of `block` threads. `arguments` points to the value of each parameter; the
  * values are copied at once. What the kernel prints goes to stdout, and a fault shows in the next
@@ -378,6 +437,25 @@ warpscope_status warpscope_launch_cooperative(warpscope_kernel *kernel, warpscop
 warpscope_status warpscope_check_launch(warpscope_kernel *kernel, warpscope_dim3 grid,
                                         warpscope_dim3 block, size_t dynamic_shared_bytes,
                                         int is_cooperative);
+
+typedef enum {
+    WARPSCOPE_LAUNCH_COOPERATIVE = 1,
+} warpscope_launch_flag;
+
+typedef struct {
+    warpscope_dim3 grid, block;
+    /* Up to 16 CTAs, which divide the grid. With zeros, the kernel's own if it has one. */
+    warpscope_dim3 cluster;
+    size_t dynamic_shared_bytes;
+    unsigned flags; /* of warpscope_launch_flag */
+} warpscope_launch_config;
+
+/* Any launch, one in clusters too; and its check. */
+warpscope_status warpscope_launch_configured(warpscope_kernel *kernel, warpscope_stream *stream,
+                                             const warpscope_launch_config *config,
+                                             void *const *arguments);
+warpscope_status warpscope_check_configured(warpscope_kernel *kernel,
+                                            const warpscope_launch_config *config);
 
 /* Checks a launch file, runs it, compares what it expects, and frees what it allocated. */
 warpscope_status warpscope_run_launch_file(warpscope_device *device, const char *path);

@@ -6,6 +6,7 @@
 #include "core/exec/heap.h"
 
 enum { WS_MAX_BLOCK_Z = 64, WS_MAX_GRID_X = INT32_MAX, WS_MAX_GRID_YZ = 65535 };
+enum { WS_FIRST_WITH_CLUSTERS = 90 }; /* a compute capability; tensor maps came with them */
 
 typedef struct ws_kernel ws_kernel;
 
@@ -19,6 +20,8 @@ bool ws_kernel_uses_heap(const ws_kernel *kernel);
 bool ws_kernel_calls_runtime(const ws_kernel *kernel);
 /* Whether its CTAs work together. If so, their shared memory is not checked for races. */
 bool ws_kernel_spans_ctas(const ws_kernel *kernel);
+/* That a cluster of it may have; 0 on a GPU without clusters. */
+uint32_t ws_most_cluster_ctas(const ws_kernel *kernel);
 /* From now on its launches are checked for races and unwritten memory, and need their `checks`. */
 void ws_kernel_check_races(ws_kernel *kernel);
 
@@ -51,6 +54,8 @@ bool ws_launch_check(const ws_launch *launch, ws_occupancy *occupancy, ws_error 
 /* The CTAs of a cluster: as the launch or else the kernel asks, or one alone. */
 ws_dim3 ws_launch_cluster(const ws_launch *launch);
 bool ws_launch_has_clusters(const ws_launch *launch);
+/* Whether it has clusters, of a size that its kernel allows whatever the grid. */
+bool ws_launch_check_cluster_size(const ws_launch *launch, ws_error *error);
 
 /* Of a CTA, static and dynamic together. */
 uint64_t ws_launch_shared_bytes(const ws_launch *launch);

@@ -4,8 +4,6 @@
 #include "core/exec/cluster.h"
 #include "core/ir/opencl.h"
 
-enum { FIRST_WITH_CLUSTERS = 90 };
-
 static bool check_shape(const ws_launch *launch, ws_error *error)
 {
     const ws_function *function = launch->kernel->program->kernel;
@@ -40,33 +38,54 @@ static bool check_shape(const ws_launch *launch, ws_error *error)
     return true;
 }
 
-static bool check_cluster(const ws_launch *launch, uint32_t ctas_per_sm, ws_error *error)
+uint32_t ws_most_cluster_ctas(const ws_kernel *kernel)
+{
+    uint32_t declared = kernel->program->kernel->max_cluster_ctas;
+
+    if (kernel->gpu->capability < WS_FIRST_WITH_CLUSTERS)
+        return 0;
+    return declared ? ws_min(declared, WS_MAX_CLUSTER_CTAS) : WS_MAX_CLUSTER_CTAS;
+}
+
+bool ws_launch_check_cluster_size(const ws_launch *launch, ws_error *error)
 {
     const ws_function *function = launch->kernel->program->kernel;
-    const ws_gpu *gpu = launch->kernel->gpu;
-    ws_dim3 size = ws_launch_cluster(launch), grid = launch->grid;
-    ws_dim3 required = function->required_cluster;
-    uint32_t most = ws_min(function->max_cluster_ctas - 1, WS_MAX_CLUSTER_CTAS - 1) + 1;
+    ws_dim3 size = ws_launch_cluster(launch), required = function->required_cluster;
+    uint32_t most = ws_most_cluster_ctas(launch->kernel);
 
     if (!ws_launch_has_clusters(launch))
-        return !function->needs_cluster ||
-               ws_fail_as(error, WS_CAUSE_BAD_CLUSTER, WS_NOWHERE,
-                          _("kernel '%s' must be launched in clusters"), function->name);
-    if (gpu->capability < FIRST_WITH_CLUSTERS)
+        return ws_fail_as(error, WS_CAUSE_BAD_CLUSTER, WS_NOWHERE,
+                          _("kernel '%s' needs the size of its clusters"), function->name);
+    if (!most)
         return ws_fail_as(error, WS_CAUSE_BAD_CLUSTER, WS_NOWHERE,
                           _("kernel '%s': clusters need a compute capability of 90, not %u"),
-                          function->name, gpu->capability);
+                          function->name, launch->kernel->gpu->capability);
     if (required.x && (size.x != required.x || size.y != required.y || size.z != required.z))
         return ws_fail_as(error, WS_CAUSE_BAD_CLUSTER, WS_NOWHERE,
                           _("kernel '%s' requires a cluster of %u x %u x %u"), function->name,
                           required.x, required.y, required.z);
-    if (ws_max(size.x, ws_max(size.y, size.z)) > most || ws_volume(size) - 1 >= most ||
-        grid.x % size.x || grid.y % size.y || grid.z % size.z)
+    if (ws_max(size.x, ws_max(size.y, size.z)) > most || ws_volume(size) - 1 >= most)
         return ws_fail_as(error, WS_CAUSE_BAD_CLUSTER, WS_NOWHERE,
-                          _("kernel '%s': a cluster of %u x %u x %u must have 1 to %u CTAs, and "
-                            "divide the grid of %u x %u x %u"),
-                          function->name, size.x, size.y, size.z, most, grid.x, grid.y, grid.z);
-    return ws_resident_clusters(gpu, ctas_per_sm, ws_volume(size)) ||
+                          _("kernel '%s': a cluster of %u x %u x %u must have 1 to %u CTAs"),
+                          function->name, size.x, size.y, size.z, most);
+    return true;
+}
+
+static bool check_cluster(const ws_launch *launch, uint32_t ctas_per_sm, ws_error *error)
+{
+    const ws_function *function = launch->kernel->program->kernel;
+    ws_dim3 size = ws_launch_cluster(launch), grid = launch->grid;
+
+    if (!ws_launch_has_clusters(launch) && !function->needs_cluster)
+        return true;
+    if (!ws_launch_check_cluster_size(launch, error))
+        return false;
+    if (grid.x % size.x || grid.y % size.y || grid.z % size.z)
+        return ws_fail_as(
+            error, WS_CAUSE_BAD_CLUSTER, WS_NOWHERE,
+            _("kernel '%s': a cluster of %u x %u x %u does not divide the grid of %u x %u x %u"),
+            function->name, size.x, size.y, size.z, grid.x, grid.y, grid.z);
+    return ws_resident_clusters(launch->kernel->gpu, ctas_per_sm, ws_volume(size)) ||
            ws_fail_as(error, WS_CAUSE_BAD_CLUSTER, WS_NOWHERE,
                       _("a cluster of kernel '%s' fits no GPC"), function->name);
 }
@@ -108,14 +127,20 @@ uint64_t ws_launch_shared_bytes(const ws_launch *launch)
     return (uint64_t)program->dynamic_shared_offset + launch->dynamic_shared_bytes;
 }
 
+static bool asks_for_clusters(const ws_launch *launch)
+{
+    return launch->cluster.x || launch->cluster.y || launch->cluster.z;
+}
+
 bool ws_launch_has_clusters(const ws_launch *launch)
 {
-    return launch->cluster.x || launch->kernel->program->kernel->required_cluster.x;
+    return asks_for_clusters(launch) || launch->kernel->program->kernel->required_cluster.x;
 }
 
 ws_dim3 ws_launch_cluster(const ws_launch *launch)
 {
     if (!ws_launch_has_clusters(launch))
         return (ws_dim3){ 1, 1, 1 };
-    return launch->cluster.x ? launch->cluster : launch->kernel->program->kernel->required_cluster;
+    return asks_for_clusters(launch) ? launch->cluster
+                                     : launch->kernel->program->kernel->required_cluster;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cuda/calls/context.h"
+#include "cuda/calls/stream.h"
 #include "cuda/calls/work.h"
 
 enum {
@@ -40,9 +41,12 @@ static ws_cuda_result find(ws_cuda_bearer bearer, int id, kept_attribute *found)
         [WINDOW] = KEPT(ALL, window),
         [COOPERATIVE] = KEPT(KERNELS, is_cooperative),
         [SYNCHRONIZATION] = KEPT(WS_CUDA_OF_STREAM, synchronization),
+        [CLUSTER] = KEPT(KERNELS, cluster),
+        [CLUSTER_SCHEDULING] = KEPT(KERNELS, cluster_scheduling),
         [PRIORITY] = KEPT(ALL, priority),
         [SYNC_DOMAIN_MAP] = KEPT(ALL, sync_domain_map),
         [SYNC_DOMAIN] = KEPT(ALL, sync_domain),
+        [PREFERRED_CLUSTER] = KEPT(KERNELS, preferred_cluster),
         [CARVEOUT] = KEPT(KERNELS, carveout),
     };
 
@@ -62,18 +66,24 @@ static ws_cuda_result check_window(const ws_cuda_policy_window *window)
     return window->size ? ws_cuda_pass_over_persistence() : WS_CUDA_OK;
 }
 
-/* Those of a kernel that are not kept. */
-static ws_cuda_result check_request(int id, const ws_cuda_attribute_value *value)
+static bool is_trigger(int id)
 {
-    const unsigned *cluster = value->cluster;
+    return id == PROGRAMMATIC_EVENT || id == COMPLETION_EVENT;
+}
 
-    if (id == CLUSTER && (cluster[0] > 1 || cluster[1] > 1 || cluster[2] > 1))
-        return ws_cuda_unsupported(_("a launch in clusters"));
-    if (id == PROGRAMMATIC_EVENT || id == COMPLETION_EVENT)
-        return ws_cuda_unsupported(_("an event that a running kernel triggers"));
-    if (id == UPDATABLE_BY_DEVICE && value->number)
-        return ws_cuda_unsupported(_("a kernel node that the device updates"));
+static ws_cuda_result check_trigger(ws_cuda_bearer bearer, const ws_cuda_attribute_value *value)
+{
+    WS_CUDA_NEED(bearer == WS_CUDA_OF_LAUNCH && !value->trigger.flags);
+    WS_CUDA_TRY(ws_handle_check(WS_HANDLE_EVENT, value->trigger.event));
+    if (value->trigger.event->is_timed)
+        return ws_cuda_refuse(WS_CUDA_INVALID_VALUE,
+                              _("an event that a kernel triggers must be made without timing"));
     return WS_CUDA_OK;
+}
+
+ws_cuda_event *ws_cuda_event_of(const ws_cuda_attribute *attribute)
+{
+    return is_trigger(attribute->id) ? attribute->value.trigger.event : NULL;
 }
 
 ws_cuda_result ws_cuda_write_attribute(ws_cuda_attributes *attributes, ws_cuda_bearer bearer,
@@ -82,9 +92,15 @@ ws_cuda_result ws_cuda_write_attribute(ws_cuda_attributes *attributes, ws_cuda_b
     kept_attribute kept = { 0 };
 
     WS_CUDA_NEED(value);
-    if (bearer & KERNELS && (id == IGNORED || (id >= CLUSTER && id <= PROGRAMMATIC_EVENT) ||
-                             (id >= PREFERRED_CLUSTER && id <= UPDATABLE_BY_DEVICE)))
-        return check_request(id, value);
+    if (bearer & KERNELS && (id == IGNORED || id == MAY_OVERLAP))
+        return WS_CUDA_OK;
+    if (bearer & KERNELS && id == UPDATABLE_BY_DEVICE)
+        return value->number ? ws_cuda_unsupported(_("a kernel node that the device updates"))
+                             : WS_CUDA_OK;
+    if (is_trigger(id))
+        return check_trigger(bearer, value);
+    WS_CUDA_NEED(id != CLUSTER_SCHEDULING ||
+                 (unsigned)value->number <= WS_CUDA_LAST_CLUSTER_SCHEDULING);
     WS_CUDA_TRY(find(bearer, id, &kept));
     if (id == WINDOW)
         WS_CUDA_TRY(check_window(&value->window));

@@ -1,6 +1,7 @@
 /* What a program can ask and set of a kernel, and its occupancy. */
 #include "cuda/calls/function.h"
 
+#include "cuda/calls/cluster.h"
 #include "cuda/calls/context.h"
 
 /* As the driver numbers them. The runtime can set some, under the same numbers. */
@@ -19,7 +20,9 @@ enum {
     CLUSTER_WIDTH,
     CLUSTER_HEIGHT,
     CLUSTER_DEPTH,
-    ATTRIBUTE_COUNT = 16,
+    ALLOWS_LARGE_CLUSTERS,
+    CLUSTER_SCHEDULING,
+    ATTRIBUTE_COUNT,
 };
 
 ws_cuda_result ws_cuda_settings_of(warpscope_kernel *kernel, ws_cuda_settings **settings)
@@ -57,7 +60,7 @@ ws_cuda_result ws_cuda_room_of(warpscope_kernel *kernel, ws_cuda_shared_room *ro
 ws_cuda_result ws_cuda_get_function_attributes(ws_cuda_function_attributes *attributes,
                                                const void *function)
 {
-    uint64_t values[WARPSCOPE_KERNEL_TARGET + 1];
+    uint64_t values[WARPSCOPE_KERNEL_NEEDS_CLUSTER + 1];
     ws_cuda_settings *settings;
     warpscope_kernel *kernel;
     ws_cuda_shared_room room;
@@ -78,8 +81,11 @@ ws_cuda_result ws_cuda_get_function_attributes(ws_cuda_function_attributes *attr
         .machine_target = (int)ws_cuda_capability(ws_cuda_device()),
         .dynamic_shared_limit = (int)room.allowed,
         .carveout = settings->has_carveout ? settings->carveout : -1,
+        .needs_cluster = (int)values[WARPSCOPE_KERNEL_NEEDS_CLUSTER],
+        .cluster_scheduling = settings->cluster_scheduling,
+        .allows_large_clusters = settings->allows_large_clusters,
     };
-    return WS_CUDA_OK;
+    return ws_cuda_required_cluster(kernel, &attributes->cluster);
 }
 
 ws_cuda_result ws_cuda_get_function_attribute(int *value, int attribute, const void *function)
@@ -100,10 +106,35 @@ ws_cuda_result ws_cuda_get_function_attribute(int *value, int attribute, const v
         [CACHES_ALL] = all.caches_all,
         [SHARED_LIMIT] = all.dynamic_shared_limit,
         [CARVEOUT] = all.carveout,
+        [NEEDS_CLUSTERS] = all.needs_cluster,
+        [CLUSTER_WIDTH] = (int)all.cluster.x,
+        [CLUSTER_HEIGHT] = (int)all.cluster.y,
+        [CLUSTER_DEPTH] = (int)all.cluster.z,
+        [ALLOWS_LARGE_CLUSTERS] = all.allows_large_clusters,
+        [CLUSTER_SCHEDULING] = all.cluster_scheduling,
     };
 
     *value = values[attribute];
     return WS_CUDA_OK;
+}
+
+static ws_cuda_result set_cluster_attribute(warpscope_kernel *kernel, ws_cuda_settings *settings,
+                                            int attribute, int value)
+{
+    switch (attribute) {
+    case NEEDS_CLUSTERS: /* only the compiler can demand them */
+        WS_CUDA_NEED(!value);
+        return WS_CUDA_OK;
+    case ALLOWS_LARGE_CLUSTERS:
+        settings->allows_large_clusters = value;
+        return WS_CUDA_OK;
+    case CLUSTER_SCHEDULING:
+        WS_CUDA_NEED(value >= 0 && value <= WS_CUDA_LAST_CLUSTER_SCHEDULING);
+        settings->cluster_scheduling = value;
+        return WS_CUDA_OK;
+    default:
+        return ws_cuda_require_cluster(kernel, attribute - CLUSTER_WIDTH, value);
+    }
 }
 
 ws_cuda_result ws_cuda_set_function_attribute(const void *function, int attribute, int value)
@@ -116,9 +147,7 @@ ws_cuda_result ws_cuda_set_function_attribute(const void *function, int attribut
     WS_CUDA_TRY(ws_cuda_find_kernel(function, &kernel));
     WS_CUDA_TRY(ws_cuda_settings_of(kernel, &settings));
     if (attribute >= NEEDS_CLUSTERS)
-        return attribute <= CLUSTER_DEPTH && value > (attribute != NEEDS_CLUSTERS)
-                   ? ws_cuda_unsupported(_("a launch in clusters"))
-                   : WS_CUDA_OK;
+        return set_cluster_attribute(kernel, settings, attribute, value);
     if (attribute == CARVEOUT) {
         WS_CUDA_NEED(value >= -1 && value <= 100);
         settings->has_carveout = true;

@@ -9,6 +9,9 @@ typedef struct {
     ws_cuda_function *handle; /* if a module has given one */
     bool has_shared_limit, has_carveout;
     int shared_limit, carveout;
+    unsigned cluster[3];
+    int cluster_scheduling;
+    bool allows_large_clusters;
     /* For cuLaunchGrid. */
     warpscope_dim3 block;
     unsigned shared_bytes;

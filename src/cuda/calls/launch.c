@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cuda/calls/cluster.h"
 #include "cuda/calls/function.h"
 #include "cuda/calls/work.h"
 
@@ -39,27 +40,38 @@ ws_cuda_result ws_cuda_check_loaded(const ws_cuda_launch *launch)
     return WS_CUDA_OK;
 }
 
+static ws_cuda_result configure(const ws_cuda_launch *launch, warpscope_launch_config *config)
+{
+    *config = (warpscope_launch_config){
+        .grid = launch->grid,
+        .block = launch->block,
+        .dynamic_shared_bytes = launch->shared_bytes,
+        .flags = launch->attributes.is_cooperative ? WARPSCOPE_LAUNCH_COOPERATIVE : 0,
+    };
+    WS_CUDA_TRY(check_shared(launch));
+    return ws_cuda_cluster_of(launch->kernel, launch->attributes.cluster, &config->cluster);
+}
+
 ws_cuda_result ws_cuda_check_launch(const ws_cuda_launch *launch)
 {
-    WS_CUDA_TRY(check_shared(launch));
-    return result_of(launch, warpscope_check_launch(launch->kernel, launch->grid, launch->block,
-                                                    launch->shared_bytes,
-                                                    launch->attributes.is_cooperative));
+    warpscope_launch_config config;
+
+    WS_CUDA_TRY(configure(launch, &config));
+    return result_of(launch, warpscope_check_configured(launch->kernel, &config));
 }
 
 ws_cuda_result ws_cuda_queue_launch(warpscope_stream *queue, int priority,
                                     const ws_cuda_launch *launch)
 {
     const ws_cuda_attributes *attributes = &launch->attributes;
+    warpscope_launch_config config;
 
-    WS_CUDA_TRY(check_shared(launch));
+    WS_CUDA_TRY(configure(launch, &config));
     if (attributes->has_priority)
         WS_CUDA_CALL(warpscope_stream_set_priority(ws_cuda_device(), queue, attributes->priority));
 
     warpscope_status status =
-        (attributes->is_cooperative ? warpscope_launch_cooperative : warpscope_launch)(
-            launch->kernel, queue, launch->grid, launch->block, launch->shared_bytes,
-            launch->arguments);
+        warpscope_launch_configured(launch->kernel, queue, &config, launch->arguments);
 
     if (attributes->has_priority)
         warpscope_stream_set_priority(ws_cuda_device(), queue, priority);
@@ -172,23 +184,39 @@ ws_cuda_result ws_cuda_launch_cooperative_by_sizes(const void *function, unsigne
     return ws_cuda_launch_cooperative(function, grid, block, arguments, shared_bytes, stream);
 }
 
+ws_cuda_result ws_cuda_read_configuration(const ws_cuda_configuration *given, const void *function,
+                                          ws_cuda_launch *launch)
+{
+    WS_CUDA_NEED(given && (given->attributes || !given->attribute_count));
+    *launch = (ws_cuda_launch){
+        .function = function,
+        .grid = given->grid,
+        .block = given->block,
+        .shared_bytes =
+            ws_cuda_in_driver() ? given->drivers_shared_bytes : narrowed(given->shared_bytes),
+    };
+    for (unsigned i = 0; i < given->attribute_count; i++)
+        WS_CUDA_TRY(ws_cuda_write_attribute(&launch->attributes, WS_CUDA_OF_LAUNCH,
+                                            given->attributes[i].id, &given->attributes[i].value));
+    return ws_cuda_find_kernel(function, &launch->kernel);
+}
+
 ws_cuda_result ws_cuda_launch_configured_with_extra(const ws_cuda_configuration *given,
                                                     const void *function, void **arguments,
                                                     void **extra)
 {
-    ws_cuda_attributes attributes = { 0 };
+    ws_cuda_launch read;
 
-    WS_CUDA_NEED(given && (given->attributes || !given->attribute_count));
+    WS_CUDA_TRY(ws_cuda_read_configuration(given, function, &read));
+    WS_CUDA_TRY(launch(&(ws_cuda_kernel_params){ function, read.grid, read.block, read.shared_bytes,
+                                                 arguments, extra },
+                       given->stream, read.attributes));
+    /* CUDA lets a kernel's events come as late as its end. */
     for (unsigned i = 0; i < given->attribute_count; i++)
-        WS_CUDA_TRY(ws_cuda_write_attribute(&attributes, WS_CUDA_OF_LAUNCH, given->attributes[i].id,
-                                            &given->attributes[i].value));
-
-    unsigned shared_bytes =
-        ws_cuda_in_driver() ? given->drivers_shared_bytes : narrowed(given->shared_bytes);
-
-    return launch(&(ws_cuda_kernel_params){ function, given->grid, given->block, shared_bytes,
-                                            arguments, extra },
-                  given->stream, attributes);
+        if (ws_cuda_event_of(&given->attributes[i]))
+            WS_CUDA_TRY(
+                ws_cuda_event_record(ws_cuda_event_of(&given->attributes[i]), given->stream));
+    return WS_CUDA_OK;
 }
 
 ws_cuda_result ws_cuda_launch_configured(const ws_cuda_configuration *given, const void *function,

@@ -3,6 +3,7 @@ cuda_calls_sources = \
 	src/cuda/calls/call.c src/cuda/calls/call.h \
 	src/cuda/calls/callback.c \
 	src/cuda/calls/calls.def src/cuda/calls/calls.h \
+	src/cuda/calls/cluster.c src/cuda/calls/cluster.h \
 	src/cuda/calls/context.c src/cuda/calls/context.h \
 	src/cuda/calls/copy.c \
 	src/cuda/calls/device.c \
@@ -21,6 +22,7 @@ cuda_calls_sources = \
 	src/cuda/calls/registry.c src/cuda/calls/registry.h \
 	src/cuda/calls/rows.h \
 	src/cuda/calls/stream.c src/cuda/calls/stream.h \
+	src/cuda/calls/tensor_map.c \
 	src/cuda/calls/types.h \
 	src/cuda/calls/virtual.c \
 	src/cuda/calls/work.h \

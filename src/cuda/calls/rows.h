@@ -16,9 +16,14 @@
 #define WS_EACH_9(f, type, ...) f(type, a9), WS_EACH_8(f, __VA_ARGS__)
 #define WS_EACH_10(f, type, ...) f(type, a10), WS_EACH_9(f, __VA_ARGS__)
 #define WS_EACH_11(f, type, ...) f(type, a11), WS_EACH_10(f, __VA_ARGS__)
-#define WS_EACH_COUNTED(a, b, c, d, e, f, g, h, i, j, k, count, ...) WS_EACH_##count
+#define WS_EACH_12(f, type, ...) f(type, a12), WS_EACH_11(f, __VA_ARGS__)
+#define WS_EACH_13(f, type, ...) f(type, a13), WS_EACH_12(f, __VA_ARGS__)
+#define WS_EACH_14(f, type, ...) f(type, a14), WS_EACH_13(f, __VA_ARGS__)
+#define WS_EACH_15(f, type, ...) f(type, a15), WS_EACH_14(f, __VA_ARGS__)
+#define WS_EACH_COUNTED(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, count, ...) WS_EACH_##count
 #define WS_EACH(f, ...) \
-    __VA_OPT__(WS_EACH_COUNTED(__VA_ARGS__, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)(f, __VA_ARGS__))
+    __VA_OPT__(WS_EACH_COUNTED(__VA_ARGS__, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, \
+                               1)(f, __VA_ARGS__))
 #define WS_AS_PARAMETER(type, name) type name
 #define WS_AS_ARGUMENT(type, name) name
 

@@ -89,14 +89,17 @@ typedef struct {
 
 /* ---- Kernels ---- */
 
-enum { WS_CUDA_LAST_CACHE_PREFERENCE = 3 };
+enum { WS_CUDA_LAST_CACHE_PREFERENCE = 3, WS_CUDA_LAST_CLUSTER_SCHEDULING = 2 };
 
 /* cudaFuncAttributes */
 typedef struct {
     size_t shared_bytes, constant_bytes, local_bytes;
     int max_threads, registers, ptx_target, machine_target, caches_all;
     int dynamic_shared_limit, carveout;
-    int clusters_and_reserved[22];
+    int needs_cluster;
+    warpscope_dim3 cluster;
+    int cluster_scheduling, allows_large_clusters;
+    int reserved[16];
 } ws_cuda_function_attributes;
 
 /* cudaAccessPolicyWindow */
@@ -111,7 +114,10 @@ typedef struct {
 typedef union {
     char bytes[64];
     int number;
-    unsigned cluster[3];
+    struct {
+        ws_cuda_event *event;
+        unsigned flags;
+    } trigger;
     ws_cuda_policy_window window;
 } ws_cuda_attribute_value;
 

@@ -3,10 +3,14 @@
 
 #include "cuda/calls/calls.h"
 
-/* The attributes of a launch or a stream. Only the first two change anything in the model. */
+/* The attributes of a launch or a stream. */
 typedef struct {
     int is_cooperative, priority;
     bool has_priority;
+    warpscope_dim3 cluster;
+    /* These change nothing in the model. */
+    warpscope_dim3 preferred_cluster;
+    int cluster_scheduling;
     ws_cuda_policy_window window;
     int synchronization, sync_domain, sync_domain_map, carveout;
 } ws_cuda_attributes;
@@ -75,6 +79,9 @@ ws_cuda_result ws_cuda_make_copy_from_symbol(ws_cuda_work *work, void *to, const
 /* `*unpacked` is to be freed once the work has been used, on failure too. */
 ws_cuda_result ws_cuda_make_launch(ws_cuda_work *work, const ws_cuda_kernel_params *params,
                                    void ***unpacked);
+/* All of a launch but its arguments. */
+ws_cuda_result ws_cuda_read_configuration(const ws_cuda_configuration *given, const void *function,
+                                          ws_cuda_launch *launch);
 /* A graph may outlast the module of its kernel. */
 ws_cuda_result ws_cuda_check_loaded(const ws_cuda_launch *launch);
 /* Refuses what ws_cuda_queue_launch would. */
@@ -86,6 +93,8 @@ ws_cuda_result ws_cuda_write_attribute(ws_cuda_attributes *attributes, ws_cuda_b
                                        int id, const ws_cuda_attribute_value *value);
 ws_cuda_result ws_cuda_read_attribute(const ws_cuda_attributes *attributes, ws_cuda_bearer bearer,
                                       int id, ws_cuda_attribute_value *value);
+/* The event that an attribute of a launch has its kernel trigger, or null. */
+ws_cuda_event *ws_cuda_event_of(const ws_cuda_attribute *attribute);
 
 enum { WS_CUDA_LEAST_PRIORITY = 0, WS_CUDA_GREATEST_PRIORITY = -5 };
 

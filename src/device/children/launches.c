@@ -32,7 +32,8 @@ ws_call_error ws_launch_child(const ws_call *call, warpscope_kernel *kernel,
     ws_command command;
     ws_error error;
 
-    if (!ws_make_launch(kernel, shape->grid, shape->block, shape->shared_bytes, &command, &error))
+    if (!ws_make_launch(kernel, shape->grid, shape->block, (ws_dim3){ 0 }, shape->shared_bytes,
+                        &command, &error))
         return ws_call_refuse(
             call, error.cause == WS_CAUSE_BAD_SHAPE ? WS_CALL_BAD_SHAPE : WS_CALL_NO_RESOURCES,
             "%s", error.message);

@@ -240,10 +240,11 @@ static bool read_grid_barrier(const ws_plan *plan, const ws_setting *group, ws_c
 bool ws_plan_read_launch(const ws_plan *plan, const ws_setting *group, ws_plan_launch *launch,
                          ws_error *error)
 {
-    static const char *const keys[] = { "kernel", "grid",      "block",        "shared", "args",
-                                        "repeat", "registers", "grid_barrier", "offset", NULL };
+    static const char *const keys[] = { "kernel",       "grid",   "block",  "cluster",
+                                        "shared",       "args",   "repeat", "registers",
+                                        "grid_barrier", "offset", NULL };
     const ws_function *function;
-    ws_dim3 grid = { 0 }, block = { 0 };
+    ws_dim3 grid = { 0 }, block = { 0 }, cluster = { 0 };
     int64_t shared = 0, registers = 0;
     ws_error refusal;
 
@@ -251,6 +252,8 @@ bool ws_plan_read_launch(const ws_plan *plan, const ws_setting *group, ws_plan_l
     if (!ws_config_group(group, keys, error) ||
         !find_kernel(plan->module->ptx, ws_config_need(group, "kernel", error), &function, error) ||
         !read_shape(group, "grid", &grid, error) || !read_shape(group, "block", &block, error) ||
+        (config_setting_get_member(group, "cluster") &&
+         !read_shape(group, "cluster", &cluster, error)) ||
         !ws_optional_int(group, "shared", 0, UINT32_MAX, &shared, error) ||
         !ws_optional_int(group, "registers", 1, UINT8_MAX, &registers, error) ||
         !ws_optional_int(group, "repeat", 1, MAX_REPEAT, &launch->repeat, error))
@@ -271,7 +274,8 @@ bool ws_plan_read_launch(const ws_plan *plan, const ws_setting *group, ws_plan_l
     if (!ws_read_range(group, function, launch->params, error) ||
         !read_arguments(plan, group, function, launch->params, &shared_end, error))
         return false;
-    if (!ws_make_launch(kernel, grid, block, shared_end - shared_start, &launch->command, &refusal))
+    if (!ws_make_launch(kernel, grid, block, cluster, shared_end - shared_start, &launch->command,
+                        &refusal))
         return ws_fail(error, ws_config_loc(group), "%s", refusal.message);
     launch->command.launch.params = launch->params;
     return read_grid_barrier(plan, group, &launch->command, error);

@@ -261,7 +261,8 @@ static bool get_launch(player *p, ws_command *command)
         return false;
     p->device->parameter_pool = pool;
     if (!kernel || p->in.failed || size != kernel->function->param_bytes ||
-        !ws_make_launch(kernel, grid, block, dynamic_shared_bytes, command, &p->error))
+        !ws_make_launch(kernel, grid, block, (ws_dim3){ 0 }, dynamic_shared_bytes, command,
+                        &p->error))
         return false;
     command->owned = ws_new_params(kernel->function);
     if (!command->owned)
