@@ -8,3 +8,4 @@ check_PROGRAMS += bench/matrix_product
 bench_matrix_product_LDADD = -lOpenCL
 EXTRA_DIST += bench/against-oclgrind
 EXTRA_DIST += bench/accuracy
+EXTRA_DIST += bench/ai-kernels

@@ -88,17 +88,14 @@ def summarise(runs: list[Launch], state: str) -> dict[str, float]:
     return row
 
 
-def measure(binary: Path, size: str, cold_runs: int, warm_runs: int) -> list[dict[str, object]]:
-    command = [str(binary.resolve()), size]
+def measure(command: list[str], cold_runs: int, warm_runs: int) -> list[dict[str, object]]:
+    """A row for each launch of the command."""
     counted = profile(command, COUNTERS, "all")
     cold = [profile(command, TIMING, "all") for _ in range(cold_runs)]
     warm = [profile(command, TIMING, "none") for _ in range(warm_runs)]
     if any(len(run) != len(counted) for run in cold + warm):
         raise RuntimeError("the number of launches changes from run to run")
     return [{
-        "workload": binary.name,
-        "size": size,
-        "launch": index,
         "kernel": launch["Kernel Name"],
         "grid": shape(launch["Grid Size"]),
         "block": shape(launch["Block Size"]),
@@ -123,12 +120,13 @@ def main() -> int:
         for binary in args.binaries:
             for size in args.sizes.split(","):
                 try:
-                    rows = measure(binary, size, args.cold_runs, args.warm_runs)
+                    rows = measure([str(binary.resolve()), size], args.cold_runs, args.warm_runs)
                 except RuntimeError as error:
                     print(f"{binary.name} {size}: {error}", file=sys.stderr)
                     failed = True
                     continue
-                for row in rows:
+                for index, launch in enumerate(rows):
+                    row = {"workload": binary.name, "size": size, "launch": index, **launch}
                     if not writer:
                         writer = csv.DictWriter(out, row, delimiter="\t", lineterminator="\n")
                         writer.writeheader()

@@ -11,6 +11,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 USUAL_FLAGS = ("-O2", "-arch=sm_90", "-cudart", "shared")
+# -arch=sm_90a would also compile for plain sm_90, which lacks wgmma.
+HOPPER_FLAGS = ("-O2", "-gencode", "arch=compute_90a,code=[sm_90a,compute_90a]",
+                "-cudart", "shared")
 LOCAL_INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 
 
