@@ -97,7 +97,7 @@ __device__ void store(const CUtensorMap *map, int x, int y, const void *tile) {
 
 // Rows of 128 swizzled bytes, in groups of eight.
 __device__ uint64_t describe(const half *corner) {
-    return offset_of(corner) >> 4 | uint64_t{1} << 16 | uint64_t{8 * 128 >> 4} << 32 |
+    return (offset_of(corner) & 0x3ffff) >> 4 | uint64_t{1} << 16 | uint64_t{8 * 128 >> 4} << 32 |
            uint64_t{1} << 62;
 }
 
