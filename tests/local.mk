@@ -16,6 +16,7 @@ include tests/run/local.mk
 include tests/replay/local.mk
 include tests/builds/local.mk
 include tests/capture/local.mk
+include tests/clusters/local.mk
 include tests/cli/local.mk
 include tests/views/local.mk
 include tests/source/local.mk

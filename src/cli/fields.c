@@ -39,6 +39,7 @@ void ws_visit_fields(const ws_recorded_launch *launch, const ws_gpu *gpu, bool f
         COUNT(parent, launch->parent, "", N_("The launch whose kernel made this one, or 0")),
         SHAPE(grid, "CTAs", N_("Size of the grid in x, y and z")),
         SHAPE(block, "threads", N_("Size of a CTA in x, y and z")),
+        SHAPE(cluster, "CTAs", N_("Size of a cluster in x, y and z; zeros without clusters")),
         COUNT(registers, launch->registers, "registers",
               N_("Of a thread, as occupancy counts them")),
         TEXT(registers_source, launch->registers_from_cubin ? "cubin" : "allocator",

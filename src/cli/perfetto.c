@@ -106,7 +106,7 @@ static bool is_new(trace *trace, uint32_t tid)
 static void put_launch(trace *trace, const ws_recorded_launch *launch, uint32_t track)
 {
     uint32_t tid = launch->parent ? FIRST_CHILD_TID + track : thread_of(trace, &launch->stream);
-    ws_dim3 grid = launch->grid, block = launch->block;
+    ws_dim3 grid = launch->grid, block = launch->block, cluster = launch->cluster;
 
     if (launch->parent && is_new(trace, tid))
         name_track(trace, GPU_PID, tid, ws_number_of("Child launches %u", track).text);
@@ -120,9 +120,10 @@ static void put_launch(trace *trace, const ws_recorded_launch *launch, uint32_t 
     begin_slice(trace, GPU_PID, tid, "launch", name, launch->start, launch->end);
     fprintf(trace->stream,
             ",\"launch\":%u,\"status\":\"%s\",\"grid\":[%u,%u,%u],\"block\":[%u,%u,%u],"
-            "\"registers\":%u,\"warp_instructions\":%" PRIu64 "}}",
+            "\"cluster\":[%u,%u,%u],\"registers\":%u,\"warp_instructions\":%" PRIu64 "}}",
             launch->number + 1, ws_launch_status_terms[launch->status].key, grid.x, grid.y, grid.z,
-            block.x, block.y, block.z, launch->registers, launch->stats.warp_instructions);
+            block.x, block.y, block.z, cluster.x, cluster.y, cluster.z, launch->registers,
+            launch->stats.warp_instructions);
 }
 
 static void put_copy(trace *trace, const ws_copy_event *copy)

@@ -88,6 +88,7 @@ struct warpscope_kernel {
     ws_kernel *bound;
     uint64_t promising_ctas;    /* the journal's */
     struct ws_history *history; /* of --sample; null until it is launched */
+    bool is_noted_as_unchecked;
     void *attachment;
 };
 

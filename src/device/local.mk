@@ -49,7 +49,8 @@ libdevice_la_SOURCES = \
 	src/device/launch/opencl.c src/device/launch/opencl.h \
 	src/device/launch/placement.c \
 	src/device/launch/plan.c src/device/launch/plan.h \
-	src/device/launch/run.c
+	src/device/launch/run.c \
+	src/device/launch/tensor_maps.c
 libdevice_la_CPPFLAGS = $(AM_CPPFLAGS) $(CONFIG_CFLAGS) $(SNAPSHOT_CFLAGS)
 libdevice_la_LIBADD = libmonitor.la libclc_driver.la libcore.la $(SNAPSHOT_LIBS)
 

@@ -135,6 +135,7 @@ static bool log_launch(ws_monitor *monitor, const ws_launch_info *info, uint8_t 
         .parent = info->parent,
         .grid = launch->grid,
         .block = launch->block,
+        .cluster = ws_launch_has_clusters(launch) ? ws_launch_cluster(launch) : (ws_dim3){ 0 },
         .registers = launch->registers,
         .static_shared_bytes = program->static_shared_bytes,
         .dynamic_shared_bytes = launch->dynamic_shared_bytes,

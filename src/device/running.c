@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/plain_name.h"
 #include "device/capture/capture.h"
 #include "device/children/children.h"
 #include "device/sampling/choice.h"
@@ -34,6 +35,21 @@ static bool is_seen(warpscope_device *device, const ws_launch *launch)
     return true;
 }
 
+static void note_unchecked(warpscope_device *device, const ws_command *command)
+{
+    const ws_function *function = command->program->kernel;
+    warpscope_kernel *kernel = &command->module->kernels[function->number];
+
+    if (!device->options.check_races || !ws_kernel_spans_ctas(command->launch.kernel) ||
+        kernel->is_noted_as_unchecked)
+        return;
+    kernel->is_noted_as_unchecked = true;
+    ws_invalid(device,
+               _("the shared memory of kernel '%s' is not checked for races or unwritten bytes, "
+                 "since the CTAs of a cluster work on it together"),
+               ws_plain_name_of(function->name).text);
+}
+
 static bool start(warpscope_device *device, ws_command *command, uint64_t cycle, ws_error *error)
 {
     ws_launch_info info = { .launch = &command->launch,
@@ -53,6 +69,7 @@ static bool start(warpscope_device *device, ws_command *command, uint64_t cycle,
     command->launch.number = device->launch_count++;
     command->launch.priority = command->priority;
     if (is_seen(device, &command->launch)) {
+        note_unchecked(device, command);
         info.snapshot = ws_journal_before_launch(device->journal, command);
         capture = ws_capture_begin(device, command);
         trace = ws_thread_trace_begin(device, command);

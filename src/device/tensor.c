@@ -15,11 +15,6 @@ static uint8_t small(uint64_t value)
     return ws_min(value, UINT8_MAX);
 }
 
-static uint8_t swizzle_of(unsigned bytes)
-{
-    return !bytes ? 0 : bytes == 32 ? 1 : bytes == 64 ? 2 : bytes == 128 ? 3 : UINT8_MAX;
-}
-
 /* The corners of a map share 16 bits. */
 static bool fits_corner(int corner, unsigned count)
 {
@@ -29,20 +24,24 @@ static bool fits_corner(int corner, unsigned count)
 }
 
 /* A kernel may supply the address later, with tensormap.replace. */
-static const char *fault_of(ws_tensor_map map)
+static const char *fault_of(const ws_gpu *gpu, ws_tensor_map map)
 {
+    if (gpu->capability < WS_FIRST_WITH_CLUSTERS)
+        return _("tensor maps need a compute capability of 90");
     map.address = map.address ? map.address : WS_PIECE_BYTES;
     return ws_tensor_map_fault(&map);
 }
 
-const char *ws_encode_tensor(const warpscope_tensor *tensor, ws_tensor_map *map)
+const char *ws_encode_tensor(const ws_gpu *gpu, const warpscope_tensor *tensor, ws_tensor_map *map)
 {
-    unsigned rank = ws_min(tensor->rank, WS_MAX_RANK);
+    unsigned rank = ws_min(tensor->rank, WS_MAX_RANK), swizzle = tensor->swizzle_bytes;
 
+    if (swizzle && swizzle != 32 && swizzle != 64 && swizzle != 128)
+        return _("a tensor map's swizzle must be of 32, 64 or 128 bytes");
     *map = (ws_tensor_map){ .address = (uintptr_t)tensor->address,
                             .last_dimension = small(tensor->rank - 1),
                             .element = small(tensor->type),
-                            .swizzle = swizzle_of(tensor->swizzle_bytes),
+                            .swizzle = swizzle ? __builtin_ctz(swizzle / WS_PIECE_BYTES) : 0,
                             .fills_nan = !!tensor->fills_nan,
                             .is_im2col = !!tensor->is_im2col };
     for (unsigned i = 0; i < rank; i++) {
@@ -61,16 +60,12 @@ const char *ws_encode_tensor(const warpscope_tensor *tensor, ws_tensor_map *map)
         map->lower[i] = (int16_t)tensor->lower[i];
         map->upper[i] = (int16_t)tensor->upper[i];
     }
-    return fault_of(*map);
+    return fault_of(gpu, *map);
 }
 
 static warpscope_status give(warpscope_device *device, const char *fault, const ws_tensor_map *made,
                              warpscope_tensor_map *map)
 {
-    WS_ENTER(device);
-    if (device->gpu.capability < WS_FIRST_WITH_CLUSTERS)
-        return ws_invalid(device, _("tensor maps need a compute capability of 90, not %u"),
-                          device->gpu.capability);
     if (fault)
         return ws_invalid(device, "%s", fault);
     memcpy(map, made, sizeof *made);
@@ -83,7 +78,8 @@ warpscope_status warpscope_tensor_map_encode(warpscope_device *device,
 {
     ws_tensor_map made;
 
-    return give(device, ws_encode_tensor(tensor, &made), &made, map);
+    WS_ENTER(device);
+    return give(device, ws_encode_tensor(&device->gpu, tensor, &made), &made, map);
 }
 
 warpscope_status warpscope_tensor_map_move(warpscope_device *device, warpscope_tensor_map *map,
@@ -91,7 +87,8 @@ warpscope_status warpscope_tensor_map_move(warpscope_device *device, warpscope_t
 {
     ws_tensor_map moved;
 
+    WS_ENTER(device);
     memcpy(&moved, map, sizeof moved);
     moved.address = (uintptr_t)address;
-    return give(device, fault_of(moved), &moved, map);
+    return give(device, fault_of(&device->gpu, moved), &moved, map);
 }

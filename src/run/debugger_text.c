@@ -247,6 +247,10 @@ char *ws_split_text(const ws_split_report *split)
     case WS_LANES_AT_BARRIER:
         return words(_("Lanes %s wait at barrier %u, at %s; %u of %u warps are there"), lanes.text,
                      split->barrier, place, split->arrived, split->needed);
+    case WS_LANES_AWAIT_WARPGROUP:
+        return words(_("Lanes %s wait for their warpgroup at %s"), lanes.text, place);
+    case WS_LANES_AWAIT_CLUSTER:
+        return words(_("Lanes %s wait for their cluster at %s"), lanes.text, place);
     default:
         return words(_("Lanes %s were active in the fault at %s"), lanes.text, place);
     }

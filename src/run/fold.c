@@ -144,6 +144,7 @@ static bool fold_launch(ws_fold *fold, body *event)
         launch->parent = fold->launches.items[begun->parent - 1] + 1;
     launch->grid = begun->grid;
     launch->block = begun->block;
+    launch->cluster = begun->cluster;
     launch->registers = begun->registers;
     launch->registers_from_cubin = begun->registers_from_cubin;
     launch->static_shared_bytes = begun->static_shared_bytes;

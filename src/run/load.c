@@ -161,6 +161,15 @@ static bool add_problem(reader *in, const any_row *row)
     return true;
 }
 
+static bool has_sound_cluster(const ws_recorded_launch *launch)
+{
+    ws_dim3 size = launch->cluster, grid = launch->grid;
+
+    if (!size.x || !size.y || !size.z)
+        return !size.x && !size.y && !size.z;
+    return !(grid.x % size.x || grid.y % size.y || grid.z % size.z);
+}
+
 static bool add_launch(reader *in, const any_row *row)
 {
     ws_recording *recording = in->recording;
@@ -177,8 +186,8 @@ static bool add_launch(reader *in, const any_row *row)
            launch->parent <= before && launch->start <= launch->end &&
            launch->end <= recording->end &&
            (!before || recording->launches.items[before - 1]->start <= launch->start) &&
-           ws_volume(launch->grid) && ws_volume(launch->block) && launch->occupancy.ctas_per_sm &&
-           launch->occupancy.ctas_per_sm <= WS_MAX_SM_WARPS;
+           ws_volume(launch->grid) && ws_volume(launch->block) && has_sound_cluster(launch) &&
+           launch->occupancy.ctas_per_sm && launch->occupancy.ctas_per_sm <= WS_MAX_SM_WARPS;
 }
 
 static ws_recorded_launch *launch_of_row(const reader *in)

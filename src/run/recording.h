@@ -67,6 +67,7 @@ typedef struct {
     uint64_t order;  /* it rises as the launches were submitted, which may not be as they start */
     uint32_t parent; /* the launch whose kernel made it, counted from 1; or 0 */
     ws_dim3 grid, block;
+    ws_dim3 cluster;    /* zeros without clusters; else it divides the grid */
     uint32_t registers; /* of a thread */
     bool registers_from_cubin;
     uint32_t static_shared_bytes, dynamic_shared_bytes, local_bytes, spill_bytes;

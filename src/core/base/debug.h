@@ -140,6 +140,8 @@ typedef enum {
     WS_LANES_READY, /* they run when the active ones wait or have caught up */
     WS_LANES_AT_COLLECTIVE,
     WS_LANES_AT_BARRIER,
+    WS_LANES_AWAIT_WARPGROUP,
+    WS_LANES_AWAIT_CLUSTER,
     WS_LANES_FAULTED,
 } ws_lanes_state;
 

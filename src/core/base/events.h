@@ -91,6 +91,7 @@ typedef struct {
     uint64_t order; /* among the host's launches as they were submitted; a child has its parent's */
     uint64_t parent; /* the turn of the launch whose kernel made it, plus 1; or 0 */
     ws_dim3 grid, block;
+    ws_dim3 cluster; /* zeros without clusters */
     uint32_t module, registers;
     uint32_t static_shared_bytes, dynamic_shared_bytes, local_bytes, spill_bytes;
     ws_occupancy occupancy;

@@ -140,6 +140,9 @@ static void put_launch(FILE *file, const ws_capture *capture)
     fprintf(file, "launches = ({\n    kernel = \"%s\";\n", kernel->name);
     fprintf(file, "    grid = [%u, %u, %u];\n", launch->grid.x, launch->grid.y, launch->grid.z);
     fprintf(file, "    block = [%u, %u, %u];\n", launch->block.x, launch->block.y, launch->block.z);
+    if (launch->cluster.x)
+        fprintf(file, "    cluster = [%u, %u, %u];\n", launch->cluster.x, launch->cluster.y,
+                launch->cluster.z);
     if (launch->dynamic_shared_bytes)
         fprintf(file, "    shared = %u;\n", launch->dynamic_shared_bytes);
     if (capture->command->registers_given)

@@ -84,8 +84,10 @@ static ws_split_report describe_split(const ws_warp *warp, const ws_split *split
     } else if (split->state == WS_SPLIT_AT_BARRIER) {
         const ws_cta *cta = warp->cta;
 
-        report.state = WS_LANES_AT_BARRIER;
         report.barrier = ws_barrier_number(warp, split);
+        report.state = report.barrier < WS_NAMED_BARRIERS     ? WS_LANES_AT_BARRIER
+                       : report.barrier == WS_CLUSTER_BARRIER ? WS_LANES_AWAIT_CLUSTER
+                                                              : WS_LANES_AWAIT_WARPGROUP;
         report.needed = cta->live_count;
         if (report.barrier < WS_BARRIERS && cta->barriers_in_use & ws_bit(report.barrier)) {
             const ws_barrier *barrier = &cta->barriers[report.barrier];

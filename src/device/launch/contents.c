@@ -341,3 +341,33 @@ bool ws_optional_int(const ws_setting *group, const char *name, int64_t least, i
 
     return !member || ws_config_int(member, least, greatest, value, error);
 }
+
+unsigned ws_numbers_count(const ws_setting *setting)
+{
+    return config_setting_is_list(setting) ? (unsigned)config_setting_length(setting) : 1;
+}
+
+bool ws_numbers_read(const ws_setting *setting, unsigned fewest, unsigned most, int64_t least,
+                     int64_t greatest, int64_t *values, ws_error *error)
+{
+    if (!setting)
+        return false;
+
+    const char *name = config_setting_name(setting);
+    unsigned count = ws_numbers_count(setting);
+
+    if (fewest == most && count != most)
+        return ws_fail(
+            error, ws_config_loc(setting),
+            PLURAL_("'%s' must have %u number, not %u", "'%s' must have %u numbers, not %u", most),
+            name, most, count);
+    if (count < fewest || count > most)
+        return ws_fail(error, ws_config_loc(setting), _("'%s' must have %u to %u numbers, not %u"),
+                       name, fewest, most, count);
+    for (unsigned i = 0; i < count; i++)
+        if (!ws_config_int(config_setting_is_list(setting) ? config_setting_get_elem(setting, i)
+                                                           : setting,
+                           least, greatest, &values[i], error))
+            return false;
+    return true;
+}

@@ -61,3 +61,8 @@ char *ws_named_file_read(const ws_setting *setting, size_t limit, char path[PATH
 /* Leaves `value` as it is if the group has no such member. */
 bool ws_optional_int(const ws_setting *group, const char *name, int64_t least, int64_t greatest,
                      int64_t *value, ws_error *error);
+
+/* A list of `fewest` to `most` whole numbers, or one alone. False for a null setting. */
+bool ws_numbers_read(const ws_setting *setting, unsigned fewest, unsigned most, int64_t least,
+                     int64_t greatest, int64_t *values, ws_error *error);
+unsigned ws_numbers_count(const ws_setting *setting);

@@ -77,22 +77,11 @@ static bool find_kernel(const ws_module *ptx, const ws_setting *setting, const w
 
 static bool read_shape(const ws_setting *group, const char *name, ws_dim3 *shape, ws_error *error)
 {
-    const ws_setting *setting = ws_config_need(group, name, error);
     int64_t sizes[3] = { 1, 1, 1 };
 
-    if (!setting)
+    if (!ws_numbers_read(ws_config_need(group, name, error), 1, WS_COUNT(sizes), 1, UINT32_MAX,
+                         sizes, error))
         return false;
-
-    bool listed = config_setting_is_list(setting);
-    unsigned count = listed ? (unsigned)config_setting_length(setting) : 1;
-
-    if (count < 1 || count > WS_COUNT(sizes))
-        return ws_fail(error, ws_config_loc(setting), _("'%s' must have 1, 2 or 3 sizes, not %u"),
-                       name, count);
-    for (unsigned i = 0; i < count; i++)
-        if (!ws_config_int(listed ? config_setting_get_elem(setting, i) : setting, 1, UINT32_MAX,
-                           &sizes[i], error))
-            return false;
     *shape = (ws_dim3){ (uint32_t)sizes[0], (uint32_t)sizes[1], (uint32_t)sizes[2] };
     return true;
 }
@@ -169,13 +158,15 @@ static bool read_number(const ws_setting *setting, const ws_variable *param, uin
 static bool read_argument(const ws_plan *plan, const ws_setting *setting, const ws_variable *param,
                           uint8_t *bytes, ws_error *error)
 {
+    const char *name = config_setting_get_string(setting);
     uint64_t bits = 0;
 
+    if (name && (param->size == sizeof(ws_tensor_map) || ws_plan_tensor_map_named(plan, name)))
+        return ws_plan_pass_tensor_map(plan, setting, param, bytes, error);
     if (config_setting_is_group(setting))
         return read_aggregate(setting, param, bytes, error);
-    if (config_setting_type(setting) == CONFIG_TYPE_STRING
-            ? !read_pointer(plan, setting, param, &bits, error)
-            : !read_number(setting, param, &bits, error))
+    if (name ? !read_pointer(plan, setting, param, &bits, error)
+             : !read_number(setting, param, &bits, error))
         return false;
     memcpy(bytes, &bits, param->size);
     return true;

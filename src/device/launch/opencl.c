@@ -12,27 +12,22 @@ const ws_variable *ws_range_parameter(const ws_function *kernel)
     return last && last->size == sizeof(ws_clc_range) ? last : NULL;
 }
 
-static unsigned size_count(const ws_setting *sizes)
-{
-    return config_setting_is_list(sizes) ? (unsigned)config_setting_length(sizes) : 1;
-}
-
 bool ws_read_range(const ws_setting *launch, const ws_function *kernel, uint8_t *params,
                    ws_error *error)
 {
     const ws_setting *offsets = config_setting_get_member(launch, "offset");
     const ws_variable *param = ws_range_parameter(kernel);
-    ws_clc_range range = { .work_dim =
-                               ws_max(size_count(config_setting_get_member(launch, "grid")),
-                                      size_count(config_setting_get_member(launch, "block"))) };
+    ws_clc_range range = { .work_dim = ws_max(
+                               ws_numbers_count(config_setting_get_member(launch, "grid")),
+                               ws_numbers_count(config_setting_get_member(launch, "block"))) };
 
     if (!param)
         return !offsets ||
                ws_fail(error, ws_config_loc(offsets), _("only an OpenCL kernel takes an 'offset'"));
-    if (offsets && size_count(offsets) > range.work_dim)
+    if (offsets && ws_numbers_count(offsets) > range.work_dim)
         return ws_fail(error, ws_config_loc(offsets),
                        _("'offset' has more dimensions than 'grid' and 'block'"));
-    for (unsigned i = 0; offsets && i < size_count(offsets); i++) {
+    for (unsigned i = 0; offsets && i < ws_numbers_count(offsets); i++) {
         int64_t offset;
 
         if (!ws_config_int(config_setting_is_list(offsets) ? config_setting_get_elem(offsets, i)

@@ -39,7 +39,7 @@ static bool read_section(ws_plan *plan, const char *name, entry_reader *read, ws
     return true;
 }
 
-static const ws_plan_buffer *buffer_named(const ws_plan *plan, const char *name)
+const ws_plan_buffer *ws_plan_buffer_named(const ws_plan *plan, const char *name)
 {
     for (unsigned i = 0; i < plan->buffer_count; i++)
         if (!strcmp(plan->buffers[i].name, name))
@@ -98,7 +98,7 @@ static bool read_variable(ws_plan *plan, const ws_setting *entry, ws_error *erro
 
     if (!variable || !variable->address)
         return unknown_variable(plan, entry, error);
-    if (buffer_named(plan, variable->name))
+    if (ws_plan_buffer_named(plan, variable->name))
         return ws_fail(error, ws_config_loc(entry), _("'%s' is the name of a buffer too"),
                        variable->name);
 
@@ -121,7 +121,7 @@ static bool read_variable(ws_plan *plan, const ws_setting *entry, ws_error *erro
 const ws_plan_buffer *ws_plan_find_buffer(const ws_plan *plan, const ws_setting *setting,
                                           const char *name, ws_error *error)
 {
-    const ws_plan_buffer *found = buffer_named(plan, name);
+    const ws_plan_buffer *found = ws_plan_buffer_named(plan, name);
     ws_nearest search = { .typed = name };
 
     if (found)
@@ -203,9 +203,10 @@ static bool read_launches(ws_plan *plan, ws_error *error)
 
 static bool read_heading(const ws_plan *plan, ws_error *error)
 {
-    static const char *const keys[] = { "format", "title",   "summary",   "description", "ptx",
-                                        "source", "buffers", "variables", "launches",    "expect",
-                                        "stack",  "heap",    "exact_on",  "translated",  NULL };
+    static const char *const keys[] = { "format",   "title",      "summary",     "description",
+                                        "ptx",      "source",     "buffers",     "variables",
+                                        "launches", "expect",     "stack",       "heap",
+                                        "exact_on", "translated", "tensor_maps", NULL };
     const ws_setting *title = config_setting_get_member(plan->root, "title");
     const ws_setting *summary = config_setting_get_member(plan->root, "summary");
     const ws_setting *description = config_setting_get_member(plan->root, "description");
@@ -277,10 +278,12 @@ static bool make_room(ws_plan *plan, ws_error *error)
 
     /* One more, since calloc may give null for none. */
     plan->buffers = calloc(buffers + 1, sizeof *plan->buffers);
+    plan->tensor_maps = calloc(length_of(plan, "tensor_maps") + 1, sizeof *plan->tensor_maps);
     plan->launches = calloc(length_of(plan, "launches") + 1, sizeof *plan->launches);
     plan->checks = calloc(length_of(plan, "expect") + 1, sizeof *plan->checks);
-    plan->buffer_count = plan->launch_count = plan->check_count = 0;
-    return (plan->buffers && plan->launches && plan->checks) || ws_fail_no_memory(error);
+    plan->buffer_count = plan->tensor_map_count = plan->launch_count = plan->check_count = 0;
+    return (plan->buffers && plan->tensor_maps && plan->launches && plan->checks) ||
+           ws_fail_no_memory(error);
 }
 
 bool ws_plan_read(ws_plan *plan, const char *path, ws_error *error)
@@ -293,8 +296,9 @@ bool ws_plan_read(ws_plan *plan, const char *path, ws_error *error)
     return plan->root && read_heading(plan, error) && load_ptx(plan, error) &&
            make_room(plan, error) && read_section(plan, "buffers", read_buffer, error) &&
            ws_plan_place_buffers(plan, error) && read_surroundings(plan, error) &&
-           read_section(plan, "variables", read_variable, error) && read_launches(plan, error) &&
-           read_section(plan, "expect", read_check, error);
+           read_section(plan, "variables", read_variable, error) &&
+           read_section(plan, "tensor_maps", ws_plan_read_tensor_map, error) &&
+           read_launches(plan, error) && read_section(plan, "expect", read_check, error);
 }
 
 void ws_plan_free(ws_plan *plan)
@@ -306,6 +310,9 @@ void ws_plan_free(ws_plan *plan)
             ws_memory_free(&plan->device->memory, plan->buffers[i].address);
         ws_contents_free(&plan->buffers[i].contents);
     }
+    for (unsigned i = 0; i < plan->tensor_map_count; i++)
+        if (plan->tensor_maps[i].address)
+            ws_memory_free(&plan->device->memory, plan->tensor_maps[i].address);
     for (unsigned i = 0; i < plan->launch_count; i++)
         free(plan->launches[i].params);
     for (unsigned i = 0; i < plan->check_count; i++)
@@ -314,6 +321,7 @@ void ws_plan_free(ws_plan *plan)
         ws_unload_module(plan->module);
     ws_config_free(plan->root);
     free(plan->buffers);
+    free(plan->tensor_maps);
     free(plan->launches);
     free(plan->checks);
     free(plan->ptx_text);

@@ -2,6 +2,7 @@
  * its kernels are lowered, but nothing has been submitted. All of this needs the device's lock. */
 #pragma once
 
+#include "core/exec/tensor_map.h"
 #include "device/device.h"
 #include "device/launch/contents.h"
 
@@ -13,6 +14,12 @@ typedef struct {
     bool is_variable;
     ws_contents contents;
 } ws_plan_buffer;
+
+typedef struct {
+    const char *name;
+    ws_tensor_map map;
+    uint64_t address; /* of its copy in memory; 0 unless a kernel takes it by pointer */
+} ws_plan_tensor_map;
 
 typedef struct {
     ws_command command;
@@ -35,9 +42,10 @@ typedef struct {
     ws_setting *root;
     warpscope_module *module;
     ws_plan_buffer *buffers;
+    ws_plan_tensor_map *tensor_maps;
     ws_plan_launch *launches;
     ws_plan_check *checks;
-    unsigned buffer_count, launch_count, check_count;
+    unsigned buffer_count, tensor_map_count, launch_count, check_count;
     bool owns_heap;
     bool checks_bind; /* else a mismatch is only noted */
 } ws_plan;
@@ -54,8 +62,15 @@ extern const char *const ws_memory_keys[];
 bool ws_plan_place_buffers(ws_plan *plan, ws_error *error);
 bool ws_plan_read_heap(ws_plan *plan, ws_error *error);
 
-/* Null on failure, which is reported at `setting`. */
+const ws_plan_buffer *ws_plan_buffer_named(const ws_plan *plan, const char *name);
+/* The same, but null is a failure, which is reported at `setting`. */
 const ws_plan_buffer *ws_plan_find_buffer(const ws_plan *plan, const ws_setting *setting,
                                           const char *name, ws_error *error);
 bool ws_plan_read_launch(const ws_plan *plan, const ws_setting *group, ws_plan_launch *launch,
                          ws_error *error);
+
+bool ws_plan_read_tensor_map(ws_plan *plan, const ws_setting *entry, ws_error *error);
+ws_plan_tensor_map *ws_plan_tensor_map_named(const ws_plan *plan, const char *name);
+/* Gives `param` the map that `setting` names, or its address. */
+bool ws_plan_pass_tensor_map(const ws_plan *plan, const ws_setting *setting,
+                             const ws_variable *param, uint8_t *bytes, ws_error *error);

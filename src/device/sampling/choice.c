@@ -15,7 +15,7 @@ struct ws_history {
     uint64_t launches;
     bool has_strayed; /* the last estimate had no sample near it */
     /* A bit for each magnitude that a sample had. Parameters often give the amount of work. */
-    uint64_t ctas, threads, shared_bytes, words[WATCHED_WORDS];
+    uint64_t ctas, cluster_ctas, threads, shared_bytes, words[WATCHED_WORDS];
 };
 
 static struct ws_history **history_of(const ws_command *command)
@@ -40,6 +40,7 @@ static bool is_novel(struct ws_history *history, const ws_command *command)
     /* Squared, so that its magnitudes are half as far apart. */
     bool novel = is_new_magnitude(&history->ctas, ctas * ctas);
 
+    novel |= is_new_magnitude(&history->cluster_ctas, ws_volume(ws_launch_cluster(launch)));
     novel |= is_new_magnitude(&history->threads, ws_volume(launch->block));
     novel |= is_new_magnitude(&history->shared_bytes, launch->dynamic_shared_bytes);
     for (size_t i = 0; i < ws_min(words, WATCHED_WORDS); i++) {

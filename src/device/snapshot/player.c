@@ -21,6 +21,7 @@ typedef struct {
     ws_store *store;
     void *modules; /* a search tree of loaded_module */
     bool has_engine, next_is_untimed;
+    ws_dim3 next_cluster;
 
     ws_piece piece, blob;
     ws_byte_reader in;
@@ -261,7 +262,7 @@ static bool get_launch(player *p, ws_command *command)
         return false;
     p->device->parameter_pool = pool;
     if (!kernel || p->in.failed || size != kernel->function->param_bytes ||
-        !ws_make_launch(kernel, grid, block, (ws_dim3){ 0 }, dynamic_shared_bytes, command,
+        !ws_make_launch(kernel, grid, block, p->next_cluster, dynamic_shared_bytes, command,
                         &p->error))
         return false;
     command->owned = ws_new_params(kernel->function);
@@ -277,6 +278,7 @@ static bool get_launch(player *p, ws_command *command)
     command->priority = (int)get_word(p);
     command->launch.is_untimed = p->next_is_untimed;
     p->next_is_untimed = false;
+    p->next_cluster = (ws_dim3){ 0 };
     return !p->in.failed;
 }
 
@@ -330,13 +332,20 @@ static bool play_untimed(player *p)
     return !p->device->options.functional;
 }
 
+static bool play_cluster(player *p)
+{
+    p->next_cluster = get_dim3(p);
+    return true;
+}
+
 static bool (*const plays[WS_RECORD_KIND_COUNT])(player *p) = {
-    [WS_RECORD_BUFFER] = play_buffer, [WS_RECORD_FREE] = play_free,
-    [WS_RECORD_BYTES] = play_bytes,   [WS_RECORD_CHUNK] = play_chunk,
-    [WS_RECORD_FILL] = play_fill,     [WS_RECORD_COPY] = play_copy,
-    [WS_RECORD_TIME] = play_time,     [WS_RECORD_HEAP] = play_heap,
-    [WS_RECORD_ENGINE] = play_engine, [WS_RECORD_LAUNCH] = play_launch,
-    [WS_RECORD_RUN] = play_run,       [WS_RECORD_UNTIMED] = play_untimed,
+    [WS_RECORD_BUFFER] = play_buffer,   [WS_RECORD_FREE] = play_free,
+    [WS_RECORD_BYTES] = play_bytes,     [WS_RECORD_CHUNK] = play_chunk,
+    [WS_RECORD_FILL] = play_fill,       [WS_RECORD_COPY] = play_copy,
+    [WS_RECORD_TIME] = play_time,       [WS_RECORD_HEAP] = play_heap,
+    [WS_RECORD_ENGINE] = play_engine,   [WS_RECORD_LAUNCH] = play_launch,
+    [WS_RECORD_RUN] = play_run,         [WS_RECORD_UNTIMED] = play_untimed,
+    [WS_RECORD_CLUSTER] = play_cluster,
 };
 
 static bool is_over(const player *p)

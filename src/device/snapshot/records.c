@@ -110,6 +110,8 @@ void ws_record_launch(ws_recorder *recorder, const ws_command *command)
 
     if (launch->is_untimed)
         PUT(recorder, WS_RECORD_UNTIMED);
+    if (launch->cluster.x)
+        PUT(recorder, WS_RECORD_CLUSTER, launch->cluster.x, launch->cluster.y, launch->cluster.z);
     PUT(recorder, WS_RECORD_LAUNCH);
     put_blob(recorder, share_module(recorder->store, command->module));
     ws_put_text(&recorder->piece.records, kernel->name);

@@ -29,6 +29,7 @@ typedef enum {
     WS_RECORD_LAUNCH,
     WS_RECORD_RUN,     /* the `until` of ws_engine_advance */
     WS_RECORD_UNTIMED, /* the next launch is */
+    WS_RECORD_CLUSTER, /* that the next launch asks for */
     WS_RECORD_KIND_COUNT,
 } ws_record_kind;
 
