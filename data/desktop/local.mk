@@ -31,11 +31,11 @@ own_icons_DATA = $(dist_icons_DATA) $(dist_symbolic_icons_DATA)
 # A file manager reads these caches. With DESTDIR they are the package manager's to write.
 update_desktop_caches = test -n '$(DESTDIR)' || \
 	{ update-mime-database '$(datadir)/mime' && update-desktop-database '$(applicationsdir)'; }
-.PHONY: update-desktop-caches
 update-desktop-caches:
 	-$(update_desktop_caches)
 if DESKTOP_CACHES
 install-data-hook uninstall-hook: update-desktop-caches
 endif
 endif
+.PHONY: update-desktop-caches
 AM_DISTCHECK_CONFIGURE_FLAGS = --disable-desktop-caches
