@@ -110,6 +110,8 @@ void ws_barrier_release_cluster(ws_core *core, ws_cta *cta)
 {
     WS_EACH_BIT (slot, cta->cluster_waiting) {
         if (core->warps[slot].cluster_arrivals <= cta->cluster_phases) {
+            if (WS_UNLIKELY(cta->ledger))
+                ws_race_hear_from_cluster(&core->warps[slot]);
             let_go(core, &core->warps[slot], &(ws_barrier){ 0 });
             core->released |= ws_bit(slot);
             cta->blocked_warps &= ~ws_bit(slot);

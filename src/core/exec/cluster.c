@@ -4,6 +4,7 @@
 
 #include "core/base/match.h"
 #include "core/exec/barrier.h"
+#include "core/exec/checks/race.h"
 #include "core/exec/lanes/access.h"
 
 /* The widest are an atom.cas of 128 bits, and a vector of 256. */
@@ -93,8 +94,12 @@ void ws_cluster_access(ws_exec *exec, const ws_op *op, uint32_t mask)
                   << lane;
     for (uint32_t left = mask & remote; left;)
         left &= ~post_access(exec, op, &at, left);
-    if (mask & remote && op->dst_count && op->form.opcode <= WS_OP_ATOM)
+    if (mask & remote && op->dst_count && op->form.opcode <= WS_OP_ATOM) {
         ws_core_attend(exec->core, WS_ATTEND_DEFERRED);
+        if (exec->warp->cta->ledger &&
+            (op->form.opcode == WS_OP_ATOM || op->form.order != WS_ORDER_WEAK))
+            ws_race_hear_from_cluster(exec->warp);
+    }
     if (mask & ~remote)
         ws_step_of(op)->run_here(exec, op, mask & ~remote);
 }
@@ -185,7 +190,9 @@ static void carry_out(const letter *sent, const row *sources, ws_core *core, ws_
     op.offsets[0] = 0;
     op.offsets[1] = work->argument;
     core->timed = false;
+    core->serves_cluster = true;
     work->run(&exec, &op, work->lanes);
+    core->serves_cluster = false;
     core->timed = was_timed;
     if (core->fault.op == &op) {
         core->fault.op = work->op;

@@ -116,6 +116,7 @@ typedef struct ws_core {
     uint64_t cycle;
     ws_attention attention;
     bool timed;
+    bool serves_cluster;       /* it is doing what another CTA has posted */
     bool watching, progressed; /* see watch.h */
     uint32_t index;
     uint64_t released;           /* warps that a barrier has let go; whoever steps them clears it */

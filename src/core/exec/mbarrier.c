@@ -113,7 +113,7 @@ static bool update_at(ws_exec *exec, const ws_op *op, const ws_form *form, unsig
     if (barrier.parity != parity)
         exec->core->signalled |= cta->warps;
     if (WS_UNLIKELY(cta->ledger))
-        ws_race_signal(exec->warp, op, lane, offset, barrier.parity != parity);
+        ws_race_signal(exec, op, lane, offset, barrier.parity != parity);
     return true;
 }
 

@@ -15,6 +15,7 @@ typedef struct race_cell {
     uint32_t agreeing;     /* warps that have written that value again, in no order with it */
     race_taint taint;
     bool has_value, is_split;
+    bool is_foreign; /* another CTA has written it */
 } race_cell;
 
 /* The lanes of a cp.async whose bytes are in flight. */
@@ -149,7 +150,7 @@ bool race_touch_shared(const race_lane *access, uint32_t thread, race_taint tain
         if (bytes == 1)
             value = value >> at % WORD_BYTES * 8 & UINT8_MAX;
         for (unsigned i = 0; i < bytes; i++)
-            taints[at + i] = cell->write.time ? cell->taint : RACE_UNWRITTEN;
+            taints[at + i] = cell->write.time || cell->is_foreign ? cell->taint : RACE_UNWRITTEN;
 
         const race_access *earlier = visit(ledger, cell, now, access->words ? &value : NULL);
 
@@ -161,6 +162,12 @@ bool race_touch_shared(const race_lane *access, uint32_t thread, race_taint tain
             cell->taint = race_stored_taint(access, at, bytes);
     }
     return true;
+}
+
+void race_forget(const ws_ledger *ledger, uint32_t offset, unsigned bytes)
+{
+    for (uint32_t word = offset / WORD_BYTES; word * WORD_BYTES < offset + bytes; word++)
+        ledger->words[word] = (race_cell){ .is_foreign = true };
 }
 
 bool race_begin_copy(ws_exec *exec, const ws_region *region, unsigned bytes)

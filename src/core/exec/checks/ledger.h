@@ -123,6 +123,7 @@ static inline unsigned race_signal_at(uint64_t address)
 uint32_t race_tick(ws_ledger *ledger);
 bool race_precedes(const ws_ledger *ledger, race_access access, uint32_t thread);
 void race_join_lanes(const ws_warp *warp, uint32_t lanes);
+void race_release_all(ws_ledger *ledger, race_clock *clock);
 /* A strong access to a flag, in any space. */
 void race_use_flag(const race_lane *access, uint64_t address);
 
@@ -130,6 +131,8 @@ void race_use_flag(const race_lane *access, uint64_t address);
 bool race_open_cells(ws_ledger *ledger);
 /* Checks and notes an access by `thread`. A load or an atomic is given the taint of each byte. */
 bool race_touch_shared(const race_lane *access, uint32_t thread, race_taint taints[RACE_MAX_BYTES]);
+/* Another CTA has written these bytes, in an order with the rest that is not known. */
+void race_forget(const ws_ledger *ledger, uint32_t offset, unsigned bytes);
 bool race_begin_copy(ws_exec *exec, const ws_region *region, unsigned bytes);
 /* The lanes' copies have landed, but for those of their newest `groups`, the open one included. */
 void race_await_copies(const ws_warp *warp, uint32_t lanes, uint64_t groups);

@@ -114,16 +114,34 @@ void ws_race_release(const ws_core *core, const ws_cta *cta, unsigned barrier)
     *clock = (race_clock){ 0 };
 }
 
-void ws_race_signal(const ws_warp *warp, const ws_op *op, unsigned lane, uint32_t offset,
+/* What another CTA knows is not followed, so it is taken to know all that this one has done. */
+void race_release_all(ws_ledger *ledger, race_clock *clock)
+{
+    uint32_t now = race_tick(ledger);
+
+    for (unsigned i = 0; i < WS_WARP_SIZE; i++)
+        clock->of[i] = now;
+}
+
+void ws_race_hear_from_cluster(const ws_warp *warp)
+{
+    race_join_lanes(warp, WS_ALL_LANES);
+    race_release_all(warp->cta->ledger, &race_warp_of(warp)->common.warps);
+}
+
+void ws_race_signal(const ws_exec *exec, const ws_op *op, unsigned lane, uint32_t offset,
                     bool completes)
 {
+    const ws_warp *warp = exec->warp;
     ws_ledger *ledger = warp->cta->ledger;
     race_signal *signal = &ledger->signals[race_signal_at(offset)];
     ws_opcode opcode = op->form.opcode;
 
     if (opcode == WS_OP_MBARRIER_INIT || opcode == WS_OP_MBARRIER_INVAL)
         return;
-    if (opcode == WS_OP_CP_ASYNC_ARRIVE || opcode == WS_OP_MBARRIER_COMPLETE_TX)
+    if (exec->core->serves_cluster)
+        race_release_all(ledger, &signal->arrived);
+    else if (opcode == WS_OP_CP_ASYNC_ARRIVE || opcode == WS_OP_MBARRIER_COMPLETE_TX)
         race_tie_copies(warp, lane, race_signal_at(offset));
     release(warp, lane, race_tick(ledger), &signal->arrived);
     if (completes)

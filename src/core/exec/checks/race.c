@@ -149,6 +149,18 @@ static bool touch_global(const race_lane *access, const ws_region *region)
            race_out_of_memory(exec->core);
 }
 
+/* What another CTA does here is not checked. */
+static void note_foreign(const race_lane *access)
+{
+    ws_ledger *ledger = access->exec->warp->cta->ledger;
+
+    if (access->use == WS_USE_LOAD)
+        return;
+    race_forget(ledger, access->offset, access->bytes);
+    if (race_is_strong(access))
+        race_release_all(ledger, &ledger->signals[race_signal_at(access->offset)].completed);
+}
+
 static bool touch_shared(const race_lane *access)
 {
     const ws_exec *exec = access->exec;
@@ -179,8 +191,7 @@ bool ws_race_access(ws_exec *exec, const ws_op *op, const ws_region *region, uns
     race_lane access = { exec, op, .bytes = bytes, .use = only_reads ? WS_USE_LOAD : use,
                          .words = words };
 
-    if ((opcode >= WS_OP_CP_ASYNC_ARRIVE && opcode <= WS_OP_MBARRIER_WAIT) ||
-        (region->space == WS_SPACE_SHARED && exec->warp->grid->launch->kernel->spans_ctas))
+    if (opcode >= WS_OP_CP_ASYNC_ARRIVE && opcode <= WS_OP_MBARRIER_WAIT)
         return true;
     WS_EACH_BIT (lane, region->lanes) {
         access.lane = lane;
@@ -189,10 +200,21 @@ bool ws_race_access(ws_exec *exec, const ws_op *op, const ws_region *region, uns
             race_touch_local(&access);
         if (region->space == WS_SPACE_GLOBAL && !touch_global(&access, region))
             return false;
-        if (region->space == WS_SPACE_SHARED && !touch_shared(&access))
+        if (exec->core->serves_cluster)
+            note_foreign(&access);
+        else if (region->space == WS_SPACE_SHARED && !touch_shared(&access))
             return false;
     }
     if (region->space == WS_SPACE_SHARED && race_is_asynchronous(op))
         return race_begin_copy(exec, region, bytes);
     return true;
+}
+
+void ws_race_read(ws_exec *exec, const ws_op *op, uint32_t offset, unsigned bytes)
+{
+    const race_lane access = { exec, op, .bytes = bytes, .offset = offset, .use = WS_USE_LOAD };
+    race_taint taints[RACE_MAX_BYTES];
+
+    if (exec->core->attention != WS_ATTEND_FAULT)
+        race_touch_shared(&access, race_thread(exec->warp, 0), taints);
 }

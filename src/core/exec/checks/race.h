@@ -22,6 +22,9 @@ ws_flow ws_race_step(ws_exec *exec, const ws_step *step, uint32_t mask);
 bool ws_race_access(ws_exec *exec, const ws_op *op, const ws_region *region, unsigned bytes,
                     ws_use use, const uint32_t *const *words);
 
+/* The warp as a whole reads these bytes of its shared memory. */
+void ws_race_read(ws_exec *exec, const ws_op *op, uint32_t offset, unsigned bytes);
+
 /* The lanes of `mask` are about to do a collective operation together. */
 void ws_race_meet(const ws_exec *exec, const ws_step *step, const ws_op *op, uint32_t mask);
 
@@ -29,7 +32,10 @@ void ws_race_arrive(const ws_warp *warp, unsigned barrier);
 /* The barrier is complete, and still names the warps that wait. */
 void ws_race_release(const ws_core *core, const ws_cta *cta, unsigned barrier);
 
+/* The warp has passed the cluster's barrier, or has read a flag in another CTA. */
+void ws_race_hear_from_cluster(const ws_warp *warp);
+
 /* A lane has updated the mbarrier at `offset`, or has found its phase complete. */
-void ws_race_signal(const ws_warp *warp, const ws_op *op, unsigned lane, uint32_t offset,
+void ws_race_signal(const ws_exec *exec, const ws_op *op, unsigned lane, uint32_t offset,
                     bool completes);
 void ws_race_pass(const ws_warp *warp, unsigned lane, uint32_t offset);
