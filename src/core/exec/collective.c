@@ -43,9 +43,9 @@ bool ws_collective_wait(ws_exec *exec, const ws_step *step)
 static bool can_meet(const ws_step *a, const ws_step *b)
 {
     return a == b ||
-           (a->kind == WS_KIND_COLLECTIVE && a->op.form.opcode == b->op.form.opcode &&
-            a->op.form.mode == b->op.form.mode && a->op.form.combine == b->op.form.combine &&
-            a->op.form.types[0] == b->op.form.types[0]);
+           ((a->kind == WS_KIND_COLLECTIVE || a->op.form.opcode == WS_OP_CLUSTER_ARRIVE) &&
+            a->op.form.opcode == b->op.form.opcode && a->op.form.mode == b->op.form.mode &&
+            a->op.form.combine == b->op.form.combine && a->op.form.types[0] == b->op.form.types[0]);
 }
 
 /* The splits, as bits, that must go together with `first`; none while a member is missing. */

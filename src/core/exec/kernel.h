@@ -6,8 +6,6 @@
 #include "core/exec/heap.h"
 
 enum { WS_MAX_BLOCK_Z = 64, WS_MAX_GRID_X = INT32_MAX, WS_MAX_GRID_YZ = 65535 };
-enum { WS_FIRST_WITH_CLUSTERS = 90 }; /* a compute capability; tensor maps came with them */
-
 typedef struct ws_kernel ws_kernel;
 
 /* Binds each operation to its lane function and its cost, and names one that is not built.
@@ -18,7 +16,7 @@ void ws_kernel_free(ws_kernel *kernel);
 /* Whether it or a child of it may. */
 bool ws_kernel_uses_heap(const ws_kernel *kernel);
 bool ws_kernel_calls_runtime(const ws_kernel *kernel);
-/* Whether its CTAs work together. If so, their shared memory is not checked for races. */
+/* Whether its CTAs work together. What one does in another is not checked for races. */
 bool ws_kernel_spans_ctas(const ws_kernel *kernel);
 /* That a cluster of it may have; 0 on a GPU without clusters. */
 uint32_t ws_most_cluster_ctas(const ws_kernel *kernel);

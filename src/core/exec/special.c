@@ -23,7 +23,7 @@ uint32_t ws_launch_special(const ws_launch *launch, ws_special special)
     case WS_SPECIAL_CLUSTER_NCTARANK:
         return ws_volume(ws_launch_cluster(launch));
     case WS_SPECIAL_IS_EXPLICIT_CLUSTER:
-        return ws_launch_has_clusters(launch) ? WS_ALL_LANES : 0;
+        return ws_launch_has_clusters(launch);
     case WS_SPECIAL_NWARPID:
         return launch->kernel->gpu->sm_max_warps;
     case WS_SPECIAL_NSMID:

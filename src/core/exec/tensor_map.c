@@ -136,9 +136,9 @@ uint64_t ws_next_box_row(ws_box_walk *walk)
 static const ws_slot operand_slots[] = { 0, 0, 0, WS_WARP_SIZE };
 
 // clang-format off
-#define RED(COMBINE, TYPE, words) \
+#define RED(COMBINE, TYPE, words, ...) \
     { .src = operand_slots, .src_count = 2 + (words), \
-      .form = { WS_OP_RED, { WS_##TYPE }, .combine = WS_COMBINE_##COMBINE, .lanes = 1 } }
+      .form = { WS_OP_RED, { WS_##TYPE }, .combine = WS_COMBINE_##COMBINE, .lanes = 1, __VA_ARGS__ } }
 #define OF_HALVES(COMBINE) \
     RED(COMBINE, F16, 1), RED(COMBINE, BF16, 1), RED(COMBINE, F16X2, 1), RED(COMBINE, BF16X2, 1)
 #define OF_INTEGERS(COMBINE) \
@@ -150,10 +150,13 @@ static const ws_op reductions[] = {
     OF_INTEGERS(MIN), OF_HALVES(MIN), OF_INTEGERS(MAX), OF_HALVES(MAX),
     RED(INC, U32, 1), RED(DEC, U32, 1), OF_BITS(AND), OF_BITS(OR), OF_BITS(XOR),
 };
+static const ws_op sum_of_denormals = RED(ADD, F32, 1, .flags = WS_FLAG_NOFTZ);
 // clang-format on
 
-const ws_op *ws_reduction_op(ws_combine combine, ws_type type)
+const ws_op *ws_reduction_op(ws_combine combine, ws_type type, bool keeps_denormals)
 {
+    if (keeps_denormals && combine == WS_COMBINE_ADD && type == WS_F32)
+        return &sum_of_denormals;
     for (const ws_op *op = reductions; op < reductions + WS_COUNT(reductions); op++)
         if (op->form.combine == combine && op->form.types[0] == type)
             return op;

@@ -74,4 +74,4 @@ ws_box_walk ws_walk_box(const ws_tensor_map *map, const int32_t *coordinates,
 uint64_t ws_next_box_row(ws_box_walk *walk);
 
 /* The red that updates one `type` with `combine`. It outlives every launch. */
-const ws_op *ws_reduction_op(ws_combine combine, ws_type type);
+const ws_op *ws_reduction_op(ws_combine combine, ws_type type, bool keeps_denormals);

@@ -14,8 +14,8 @@ static const struct {
     { 100, "ld|st v8 b32|u32|s32|f32" },
     { 100, "ld|st v4 b64|u64|s64|f64" },
     { 100, "cvt rn|rz satfinite tf32" },
-    { 90, "wgmma|setmaxnreg|tensormap|tensormap::generic|mapa|getctarank" },
-    { 90, "elect|stmatrix|griddepcontrol|bulk|expect_tx|complete_tx|try_wait" },
+    { 90, "tensormap|tensormap::generic" },
+    { 90, "elect|stmatrix|expect_tx|complete_tx|try_wait" },
     { 90, "cluster|shared::cluster|u16x2|s16x2|oob" },
     { 90, "min|max relu" },
     { 90, "add|sub|mul|set|setp|ex2|tanh " BRAIN },
@@ -87,4 +87,32 @@ unsigned ws_least_architecture(const ws_instruction *instruction)
         if (matches(instruction->name, rows[i].groups))
             return rows[i].architecture;
     return 0;
+}
+
+static bool is_cluster_register(const ws_operand *operand)
+{
+    uint32_t special = operand->index;
+
+    return operand->kind == WS_OPERAND_SPECIAL &&
+           ((special >= WS_SPECIAL_CLUSTERID_X && special <= WS_SPECIAL_CLUSTER_CTARANK) ||
+            (special >= WS_SPECIAL_NCLUSTERID_X && special <= WS_SPECIAL_IS_EXPLICIT_CLUSTER));
+}
+
+bool ws_came_with_clusters(const ws_instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->src_count; i++)
+        if (is_cluster_register(&instruction->src[i]))
+            return true;
+    switch (instruction->form.opcode) {
+    case WS_OP_MAPA:
+    case WS_OP_GETCTARANK:
+    case WS_OP_BULK_COPY ... WS_OP_TENSORMAP_COPY:
+    case WS_OP_WGMMA:
+    case WS_OP_GRIDDEPCONTROL ... WS_OP_SETMAXNREG:
+        return true;
+    case WS_OP_NOP:
+        return matches(instruction->name, "wgmma|tensormap");
+    default:
+        return instruction->form.flags & WS_FLAG_REPORTS;
+    }
 }

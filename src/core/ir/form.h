@@ -164,6 +164,7 @@ enum {
     WS_FLAG_TRANS = 1 << 13, WS_FLAG_PARITY = 1 << 14, WS_FLAG_NOCOMPLETE = 1 << 15,
     WS_FLAG_EXPECT_TX = 1 << 16, WS_FLAG_NOINC = 1 << 17, WS_FLAG_PROXY = 1 << 18,
     WS_FLAG_IGNORE_SRC = 1 << 19, /* cp.async's fourth operand is a predicate */
+    WS_FLAG_NOFTZ = 1 << 20,      /* a red that keeps f32 denormals in global memory too */
     /* The sources of a texture or surface operation, each if it has one: the object, a sampler, the
      * data to write, the layer, a coordinate for each axis, a level or two gradients, and offsets. */
     WS_FLAG_SAMPLER = 1 << 21, WS_FLAG_LEVEL = 1 << 22, WS_FLAG_GRAD = 1 << 23,
@@ -240,6 +241,7 @@ static inline unsigned ws_geometry_axes(ws_geometry geometry)
 /* The shared memory of another CTA of the cluster has that CTA's rank plus 1 in the top byte of an
  * address's low word. */
 enum { WS_RANK_SHIFT = 24, WS_MAX_CLUSTER_CTAS = 16 };
+enum { WS_FIRST_WITH_CLUSTERS = 90 }; /* a compute capability; tensor maps came with them */
 
 /* Where each state space lies among generic addresses. Global and constant addresses are their own
  * generic addresses. The windows are 4 GiB each, so that cvta only sets or clears the high word. */

@@ -59,6 +59,10 @@ static void read_special(ir_translator *t, ws_special special, ir_ref *words)
 {
     if (special >= WS_SPECIAL_NTID_X) {
         words[0] = ir_constant(t->body, WS_CONSTANT_SPECIAL, special);
+        /* The passes take a constant predicate for one whose value they know. */
+        if (special == WS_SPECIAL_IS_EXPLICIT_CLUSTER)
+            words[0] = ir_compute(&t->at, IR_FORM(SETP, WS_U32, .compare = WS_CMP_NE),
+                                  IR_SOURCES(words[0], IR_ZERO));
         return;
     }
 

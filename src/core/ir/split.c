@@ -278,6 +278,11 @@ static void test_space(ir_translator *t)
         result = compare(t, WS_CMP_EQ, words[1],
                          space == WS_SPACE_CONST ? WS_CONST_BASE >> 32 : ir_window_of(space));
     }
+    /* Only .shared::cluster takes in the other CTAs. */
+    if (space == WS_SPACE_SHARED && instruction->form.mode != WS_MODE_PEER && t->survey.maps)
+        result = ir_compute(
+            &t->at, IR_FORM(AND, WS_PRED),
+            IR_SOURCES(result, compare(t, WS_CMP_LT, words[0], UINT32_C(1) << WS_RANK_SHIFT)));
     ir_write_operand(t, instruction->dst, &result);
 }
 

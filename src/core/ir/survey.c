@@ -147,14 +147,20 @@ static bool visit_call(surveyor *s, const ws_function *caller, const ws_instruct
 /* A compiler has checked PTX that is for this GPU or an older one. */
 static bool check_architecture(const surveyor *s, const ws_instruction *instruction)
 {
-    unsigned capability = s->body->gpu->capability;
-    unsigned least =
-        s->survey->module->target > capability ? ws_least_architecture(instruction) : 0;
+    unsigned capability = s->body->gpu->capability, target = s->survey->module->target;
+    bool is_strict = ws_came_with_clusters(instruction);
+    unsigned least = is_strict             ? WS_FIRST_WITH_CLUSTERS
+                     : target > capability ? ws_least_architecture(instruction)
+                                           : 0;
 
-    return least <= capability ||
+    if (least > capability)
+        return ws_fail_as(s->error, WS_CAUSE_UNSUPPORTED, place_of(s, instruction),
+                          _("instruction '%s' needs sm_%u, but the simulated GPU is sm_%u"),
+                          instruction->name, least, capability);
+    return !is_strict || least <= target ||
            ws_fail_as(s->error, WS_CAUSE_UNSUPPORTED, place_of(s, instruction),
-                      _("instruction '%s' needs sm_%u, but the simulated GPU is sm_%u"),
-                      instruction->name, least, capability);
+                      _("instruction '%s' needs sm_%u, but the module's .target is sm_%u"),
+                      instruction->name, least, target);
 }
 
 static bool visit_instruction(surveyor *s, const ws_function *function,
@@ -172,6 +178,9 @@ static bool visit_instruction(surveyor *s, const ws_function *function,
                           _("instruction '%s' is not supported"), instruction->name);
     case WS_OP_CALL:
         return visit_call(s, function, instruction, depth);
+    case WS_OP_MAPA:
+        s->survey->maps = true;
+        return true;
     case WS_OP_ALLOCA:
     case WS_OP_STACKSAVE:
     case WS_OP_STACKRESTORE:

@@ -23,6 +23,7 @@ typedef struct {
     ir_variable_facts *variables;       /* by number */
     WS_LIST(const ws_function *) order; /* callees first, and the kernel last */
     bool needs_stack;
+    bool maps; /* it has a mapa, so an address may be another CTA's */
 } ir_survey;
 
 /* Fails, by name, on anything reached that cannot run. Sets the body's shared sizes, and

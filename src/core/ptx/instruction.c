@@ -189,6 +189,18 @@ static void check_store(ptx_parser *parser, const ws_operand *address)
                  _("the kernel parameter '%s' cannot be written"), variable->name);
 }
 
+/* It picks those of a quad's four lanes that hold the metadata. */
+static void check_selector(ptx_parser *parser, const ws_form *form)
+{
+    unsigned bits = ws_type_bits(form->types[1]);
+    unsigned choices = (bits < 16 ? 512 : 1024) / (form->k * bits);
+
+    if (parser->decoded.items[parser->decoded.count - 1].value >= choices)
+        PTX_FAIL(parser, parser->operands.items[parser->operands.count - 1].loc,
+                 _("the sparsity selector of '%s' must be below %u"), parser->instruction.name,
+                 choices);
+}
+
 /* The rules about values, which the table cannot state. */
 static void check_values(ptx_parser *parser)
 {
@@ -203,6 +215,10 @@ static void check_values(ptx_parser *parser)
     case WS_OP_BAR_ARRIVE:
     case WS_OP_BAR_RED:
         check_barrier(parser, parser->instruction.dst_count);
+        break;
+    case WS_OP_MMA:
+        if (parser->instruction.form.flags & WS_FLAG_SPARSE)
+            check_selector(parser, &parser->instruction.form);
         break;
     case WS_OP_ST:
         check_store(parser, &parser->decoded.items[0]);

@@ -251,6 +251,7 @@ const ptx_row ptx_rows[] = {
     UNBUILT("cvt", "rs|e2m1x2|e2m3x2|e3m2x2|ue8m0x2|s2f6x2 *"),
     { "cvta", OP(CVTA), SPACE " u64", "t; &t" },
     { "cvta", OP(CVTA), "to " SPACE " u64", "t; t" },
+    { "isspacep", OP(ISSPACEP), "=peer " TO_CLUSTER, "pred; u64" },
     { "isspacep", OP(ISSPACEP), SPACE, "pred; u64" },
     { "mapa", OP(MAPA), "?shared::cluster u32|u64", "t; &t u32" },
     { "getctarank", OP(GETCTARANK), "?shared::cluster u32|u64", "u32; &t" },

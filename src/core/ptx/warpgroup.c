@@ -53,7 +53,9 @@ void ptx_decode_wgmma(ptx_parser *parser, ws_loc loc)
     ptx_decode_operand(parser, &operands[2], &descriptor);
     if (is_sparse) {
         ptx_decode_operand(parser, &operands[3], &(ptx_slot){ .type = WS_B32, .parts = 1 });
-        constant_of(parser, &operands[4], 0, 1);
+        if (constant_of(parser, &operands[4], 0, 1) && ws_type_bits(form->types[1]) == 8)
+            PTX_FAIL(parser, operands[4].loc, _("the sparsity selector of '%s' must be below %u"),
+                     parser->instruction.name, 1U);
         ptx_decode_operand(parser, &operands[4], &(ptx_slot){ .type = WS_U32, .parts = 1 });
     }
     ptx_decode_operand(parser, &operands[1],

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t fill;
     uint32_t ctas; /* ranks that get the bytes */
     uint32_t count, bytes;
-    bool has_partial;
+    bool has_partial, keeps_denormals;
     uint64_t far[WS_WARP_SIZE]; /* in global memory, or the source of a copy between CTAs */
     uint32_t near[WS_WARP_SIZE];
     uint8_t sizes[WS_WARP_SIZE]; /* the bytes of each that lie within the tensor */
@@ -153,7 +153,8 @@ static bool take_away(const copier *c, const lanes *l)
     if (!combine)
         return ws_scatter(c->exec, c->op, WS_SPACE_GLOBAL, &l->far, l->inside, l->unit, rows);
 
-    const ws_op *reduction = ws_reduction_op(combine, reduced_type(c->type, l->unit));
+    const ws_op *reduction =
+        ws_reduction_op(combine, reduced_type(c->type, l->unit), c->keeps_denormals);
 
     if (reduction)
         return ws_reduce(c->exec, c->op, reduction, &l->far, l->inside, l->unit, words);
@@ -270,6 +271,9 @@ static bool copy_rows(copier *c, ws_box_walk walk, int64_t first_byte, uint32_t 
     const ws_tensor_map *map = walk.map;
     int64_t end = (map->lasts[0] + INT64_C(1)) * ws_type_bits(c->type) / 8;
 
+    /* Rows outside the tensor would reach no memory that could stop a store or a prefetch. */
+    if (walk.rows_left * walk.row_bytes > c->exec->warp->grid->gpu->shared_max_kib * UINT64_C(1024))
+        return refuse(c, _("the box of its tensor map is larger than any shared memory"));
     for (; walk.rows_left; near += walk.row_pitch) {
         uint64_t row = ws_next_box_row(&walk);
 
@@ -303,6 +307,7 @@ static bool copy_box(copier *c, const ws_bulk_slots *slots, unsigned lane, uint6
     for (unsigned i = 0; slots->offsets && i + 2 < form->rank; i++)
         offsets[i] = word_of(c->exec, c->op, slots->offsets + i, lane);
     c->type = ws_tensor_map_type(&map);
+    c->keeps_denormals = map.element == WS_ELEMENT_F32 || map.element == WS_ELEMENT_TF32;
     c->fill = map.fills_nan ? FILLED_NAN : 0;
 
     int64_t first_byte = (int64_t)coordinates[0] * ws_type_bits(c->type) / 8;

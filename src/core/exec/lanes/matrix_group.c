@@ -1,5 +1,6 @@
 /* wgmma. Each warp of the warpgroup works out its own 16 rows when the instruction issues. It reads
  * the factors in shared memory as tiles, and then goes on as mma does. */
+#include "core/exec/checks/race.h"
 #include "core/exec/core.h"
 #include "core/exec/lanes/matrix_tile.h"
 #include "core/exec/tensor_map.h"
@@ -46,24 +47,29 @@ static layout layout_of(const ws_exec *exec, const ws_slot *descriptor, ws_layou
     return at;
 }
 
-/* A tile as a register would hold it. Gives the end of the bytes that it needs. */
-WS_INLINE uint32_t read_tile(const uint8_t *shared, uint32_t limit, const layout *at,
-                             unsigned across, unsigned along, ws_matrix_row *tile)
+WS_INLINE uint32_t line_address(const layout *at, unsigned across, unsigned along, size_t line)
 {
     uint32_t first = at->start + (across >> at->panel_shift) * at->panel_step +
                      (across & ((1U << at->panel_shift) - 1)) * at->across_step +
                      along * at->along_step;
+
+    return ws_swizzled(first + line * at->line_step - at->phase, at->swizzle) + at->phase;
+}
+
+/* A tile as a register would hold it. Gives the end of the bytes that it needs. */
+WS_INLINE uint32_t read_tile(const uint8_t *shared, uint32_t limit, layout at, unsigned across,
+                             unsigned along, ws_matrix_row *tile)
+{
     uint32_t end = 0;
 
 #pragma GCC unroll 8
     for (size_t line = 0; line < WS_TILE_LINES; line++) {
-        uint32_t address =
-            ws_swizzled(first + line * at->line_step - at->phase, at->swizzle) + at->phase;
+        uint32_t address = line_address(&at, across, along, line);
 
         end = address + WS_PIECE_BYTES > end ? address + WS_PIECE_BYTES : end;
         memcpy(*tile + WS_QUAD * line, shared + (address < limit ? address : 0), WS_PIECE_BYTES);
     }
-    if (at->is_transposed)
+    if (at.is_transposed)
         ws_transpose_tiles(tile, 1);
     return end;
 }
@@ -85,8 +91,13 @@ WS_INLINE void read_line_of_tiles(product *p, const layout *at, unsigned across,
     const ws_warp *warp = p->exec->warp;
 
     for (unsigned along = 0; along < count; along++)
-        p->reach = ws_max(p->reach, read_tile(warp->cta->shared, warp->grid->shared_bytes, at,
+        p->reach = ws_max(p->reach, read_tile(warp->cta->shared, warp->grid->shared_bytes, *at,
                                               across, along, &tiles[along]));
+    if (WS_UNLIKELY(warp->cta->ledger) && p->reach <= warp->grid->shared_bytes)
+        for (unsigned i = 0; i < count * WS_TILE_LINES; i++)
+            ws_race_read(p->exec, p->op,
+                         line_address(at, across, i / WS_TILE_LINES, i % WS_TILE_LINES),
+                         WS_PIECE_BYTES);
 }
 
 static void read_a(product *p, const ws_slot *slots)
@@ -139,6 +150,9 @@ WS_INLINE void multiply_columns(product *p, unsigned across, float_row sums[WARP
         regroup(&right[row]);
     for (size_t down = 0; down < WARP_TILES; down++)
         multiply_tile(p->left + down * p->depth, right, p->depth, sums + down * SUM_RUN);
+    for (size_t down = 0; p->op->form.flags & WS_FLAG_SPARSE && down < WARP_TILES; down++)
+        mend_sparse_sums(p->exec, p->op->form.types[1], p->op->src + WS_WGMMA_METADATA, DENSE_ALONG,
+                         down, p->left + down * p->depth, right, sums + down * SUM_RUN);
 }
 
 static void multiply_in_group(ws_exec *exec, const ws_op *op, uint32_t mask)

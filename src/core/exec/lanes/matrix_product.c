@@ -85,6 +85,10 @@ static void multiply(const ws_exec *exec, const product *p, float_row *sums)
         for (unsigned along = 0; along < d->along; along++)
             multiply_tile(left + depth * down, right + depth * along, (unsigned)depth,
                           sums + (size_t)SUM_RUN * ws_tile_number(d, down, along));
+    for (unsigned down = 0; WS_UNLIKELY(p->metadata) && down < d->down; down++)
+        mend_sparse_sums(exec, p->left.part.type, p->metadata, p->left.part.along / 2, down,
+                         left + depth * down, right,
+                         sums + (size_t)SUM_RUN * ws_tile_number(d, down, 0));
 }
 
 /* As multiply, for single bits. Every such shape has 8 columns. */

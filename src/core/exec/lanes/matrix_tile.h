@@ -203,3 +203,43 @@ static inline void ws_expand_tiles(const ws_exec *exec, ws_type type, const ws_s
         }
     }
 }
+
+/* A sparse product never multiplies what A leaves out, so an infinity or a NaN of B that meets only
+ * those zeros has no effect. This redoes the NaNs among the sums of A's upper or lower 8 rows. */
+static inline void mend_sparse_sums(const ws_exec *exec, ws_type type, const ws_slot *metadata,
+                                    size_t along, size_t down, const float_row *left,
+                                    const float_row *right, float_row sums[SUM_RUN])
+{
+    enum { MOST_PACKED = 4, MOST_RUN = 4 };
+    unsigned has_nan = 0;
+
+    for (unsigned e = 0; e < SUM_RUN; e++)
+        for (unsigned lane = 0; lane < WS_WARP_SIZE; lane++)
+            has_nan |= isnan(sums[e].lanes[lane]);
+    if (!has_nan)
+        return;
+
+    _Alignas(WS_HOST_LINE_BYTES) ws_matrix_row ones[MOST_PACKED], dense[2 * MOST_PACKED];
+    float_row given[MOST_PACKED * MOST_RUN]; /* all ones, a NaN, where A has an element */
+    size_t run = 32 / ws_type_bits(type);
+
+    memset(ones, UINT8_MAX, sizeof ones);
+    ws_expand_tiles(exec, type, metadata, (const ws_matrix_row *)ones, along, dense);
+    for (size_t tile = 0; tile < 2 * along; tile++)
+        unpack(type, dense[2 * along * down + tile], given + tile * run);
+    for (unsigned e = 0; e < SUM_RUN; e++) {
+        for (unsigned lane = 0; lane < WS_WARP_SIZE; lane++) {
+            float sum = 0;
+
+            for (size_t i = 0; i < 2 * along * run * WS_QUAD; i++) {
+                size_t row = i / WS_QUAD, j = i % WS_QUAD;
+
+                if (isnan(given[row].lanes[left_quad(lane) + j]))
+                    sum += left[row].lanes[left_quad(lane) + j] *
+                           right[row].lanes[WS_QUAD * (WS_QUAD * e + j) + lane % WS_QUAD];
+            }
+            if (isnan(sums[e].lanes[lane]))
+                sums[e].lanes[lane] = sum;
+        }
+    }
+}

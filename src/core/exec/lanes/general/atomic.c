@@ -31,9 +31,9 @@ static uint64_t update_integer(const ws_form *form, uint64_t old, uint64_t opera
 }
 
 /* L2's adder flushes f32 denormals. Shared memory has none, so the SM adds and keeps them. */
-static uint32_t add_f32(ws_space space, uint32_t old, uint32_t operand)
+static uint32_t add_f32(const ws_form *form, ws_space space, uint32_t old, uint32_t operand)
 {
-    float least = space == WS_SPACE_SHARED ? 0 : FLT_MIN;
+    float least = space == WS_SPACE_SHARED || form->flags & WS_FLAG_NOFTZ ? 0 : FLT_MIN;
     float sum = ws_flush_below(ws_as_f32(old), least) + ws_flush_below(ws_as_f32(operand), least);
 
     return ws_f32_result(ws_flush_below(sum, least));
@@ -42,7 +42,7 @@ static uint32_t add_f32(ws_space space, uint32_t old, uint32_t operand)
 static uint64_t update_float(const ws_form *form, ws_space space, uint64_t old, uint64_t operand)
 {
     if (form->types[0] == WS_F32)
-        return add_f32(space, (uint32_t)old, (uint32_t)operand);
+        return add_f32(form, space, (uint32_t)old, (uint32_t)operand);
     if (form->types[0] == WS_F64) {
         double a = ws_as_f64(old), b = ws_as_f64(operand);
 
@@ -110,7 +110,7 @@ void ws_atomic_update(const ws_form *form, ws_space space, void *memory, const u
     }
     memcpy(&before, memory, sizeof before);
     if (form->combine == WS_COMBINE_ADD)
-        after = type == WS_F32 ? add_f32(space, before, operands[0]) : before + operands[0];
+        after = type == WS_F32 ? add_f32(form, space, before, operands[0]) : before + operands[0];
     else if (form->combine == WS_COMBINE_CAS)
         after = before == operands[0] ? operands[1] : before;
     else if (form->combine == WS_COMBINE_EXCH)
