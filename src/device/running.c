@@ -45,8 +45,8 @@ static void note_unchecked(warpscope_device *device, const ws_command *command)
         return;
     kernel->is_noted_as_unchecked = true;
     ws_invalid(device,
-               _("the shared memory of kernel '%s' is not checked for races or unwritten bytes, "
-                 "since the CTAs of a cluster work on it together"),
+               _("what the CTAs of kernel '%s' do in each other's shared memory is not checked "
+                 "for races or unwritten bytes"),
                ws_plain_name_of(function->name).text);
 }
 

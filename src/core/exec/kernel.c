@@ -107,8 +107,7 @@ static void open_to_cluster(ws_kernel *kernel)
         const ws_form *form = &step->op.form;
 
         maps |= form->opcode == WS_OP_MAPA;
-        kernel->spans_ctas |=
-            maps || form->flags & WS_FLAG_MULTICAST || form->opcode == WS_OP_CLUSTER_WAIT;
+        kernel->spans_ctas |= maps || form->flags & WS_FLAG_MULTICAST;
     }
     for (ws_step *step = kernel->steps; maps && step < end; step++) {
         if (may_reach_another_cta(&step->op.form)) {

@@ -16,7 +16,7 @@ void ws_kernel_free(ws_kernel *kernel);
 /* Whether it or a child of it may. */
 bool ws_kernel_uses_heap(const ws_kernel *kernel);
 bool ws_kernel_calls_runtime(const ws_kernel *kernel);
-/* Whether its CTAs work together. What one does in another is not checked for races. */
+/* Whether its CTAs may reach each other's shared memory, which is not checked for races. */
 bool ws_kernel_spans_ctas(const ws_kernel *kernel);
 /* That a cluster of it may have; 0 on a GPU without clusters. */
 uint32_t ws_most_cluster_ctas(const ws_kernel *kernel);
