@@ -152,3 +152,13 @@ def test_the_check_for_races_says_once_what_it_leaves_out(batch, three_launches)
     for kernel in "by_value", "by_pointer":
         assert run.stderr.count(f"shared memory of kernel '{kernel}' is not checked") == 1
     assert "not checked" not in batch(three_launches).stderr
+
+
+@pytest.mark.parametrize("mode", ["timing", "functional"])
+def test_a_thread_is_traced_into_another_cta(batch, written, mode, tmp_path):
+    trace = tmp_path / "trace.txt"
+    run = batch("--mode", mode, "--trace-thread", f"1:0:1={trace}",
+                written(launches=launch("by_pointer")))
+    assert run.status == 0, run.stderr
+    load, = (line for line in trace.read_text().splitlines() if "ld.shared::cluster" in line)
+    assert load.endswith(f"%word={BOXES[1][1]}")

@@ -2,7 +2,7 @@ debug_tests = tests/debug/test_debugger tests/debug/test_words
 check_PROGRAMS += $(debug_tests)
 TESTS += $(debug_tests)
 EXTRA_DIST += tests/debug/kernels.ptx tests/debug/mix.launch tests/debug/stray.launch \
-	tests/debug/stuck.launch
+	tests/debug/stuck.launch tests/debug/cluster.launch tests/debug/cluster.ptx
 
 debug_test_cppflags = $(AM_CPPFLAGS) $(RUN_CFLAGS) $(CMOCKA_CFLAGS) \
 	-DTEST_FOLDER='"$(abs_srcdir)/tests/debug"' -DBUILT_FOLDER='"$(abs_builddir)/tests/debug"'

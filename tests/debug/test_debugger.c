@@ -294,6 +294,19 @@ static void a_deadlock_shows_its_barrier(G_GNUC_UNUSED void **state)
     assert_int_equal(split->needed, 2);
 }
 
+static void the_barrier_of_a_cluster_is_named(G_GNUC_UNUSED void **state)
+{
+    for (size_t mode = 0; mode < G_N_ELEMENTS(modes); mode++) {
+        g_auto(rig) r = rig_start("cluster.launch", modes[mode]);
+
+        WAIT_UNTIL(r.recording->finished);
+        ws_debugger_open(r.debugger, r.recording->launches.items[0], WS_LAUNCH_END);
+
+        g_autofree char *text = ws_split_text(&next_stop(&r)->warp.splits[0]);
+        assert_non_null(strstr(text, "wait for their cluster"));
+    }
+}
+
 static void a_replay_goes_on_to_a_later_launchs_breakpoint(G_GNUC_UNUSED void **state)
 {
     g_auto(rig) r = rig_start("mix.launch", "");
@@ -384,6 +397,7 @@ int main(void)
         cmocka_unit_test(stops_in_each_of_two_launches_that_overlap),
         cmocka_unit_test(a_saved_fault_opens_at_its_line),
         cmocka_unit_test(a_deadlock_shows_its_barrier),
+        cmocka_unit_test(the_barrier_of_a_cluster_is_named),
         cmocka_unit_test(a_replay_goes_on_to_a_later_launchs_breakpoint),
         cmocka_unit_test(any_cycle_of_an_ended_run_opens),
         cmocka_unit_test(debugging_changes_no_result),

@@ -103,12 +103,12 @@ static ws_call_error give_text(ws_call *call, bool describes)
 {
     static const struct {
         ws_call_error error;
-        char texts[2][48];
+        char name[40], description[72];
     } errors[] = {
-#define X(NAME, number, name, description) { WS_CALL_##NAME, { name, description } },
+#define X(NAME, number, name, description) { WS_CALL_##NAME, name, description },
         WS_CALL_ERRORS(X)
 #undef X
-            { WS_CALL_OK, { "unrecognized error code", "unrecognized error code" } },
+            { WS_CALL_OK, "unrecognized error code", "unrecognized error code" },
     };
     size_t row = 0;
 
@@ -116,7 +116,7 @@ static ws_call_error give_text(ws_call *call, bool describes)
     while (row + 1 < WS_COUNT(errors) && errors[row].error != (uint32_t)ws_argument(call, 0))
         row++;
 
-    const char *text = errors[row].texts[describes];
+    const char *text = describes ? errors[row].description : errors[row].name;
 
     call->result = call->device->parameter_pool + (uint64_t)(text - (const char *)errors);
     ws_buffer_write(ws_memory_find(&call->device->memory, call->result, 1), call->result, text,

@@ -34,9 +34,11 @@ ws_call_error ws_launch_child(const ws_call *call, warpscope_kernel *kernel,
 
     if (!ws_make_launch(kernel, shape->grid, shape->block, (ws_dim3){ 0 }, shape->shared_bytes,
                         &command, &error))
-        return ws_call_refuse(
-            call, error.cause == WS_CAUSE_BAD_SHAPE ? WS_CALL_BAD_SHAPE : WS_CALL_NO_RESOURCES,
-            "%s", error.message);
+        return ws_call_refuse(call,
+                              error.cause == WS_CAUSE_BAD_SHAPE     ? WS_CALL_BAD_SHAPE
+                              : error.cause == WS_CAUSE_BAD_CLUSTER ? WS_CALL_BAD_CLUSTER
+                                                                    : WS_CALL_NO_RESOURCES,
+                              "%s", error.message);
     command.parent = parent->launch.number + 1;
     command.launch_order = parent->launch_order;
     command.stream = parent->stream;

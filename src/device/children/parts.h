@@ -25,7 +25,10 @@ enum {
     X(BAD_DEVICE, 101, "cudaErrorInvalidDevice", "invalid device ordinal") \
     X(BAD_LIMIT, 215, "cudaErrorUnsupportedLimit", "limit is not supported on this architecture") \
     X(BAD_HANDLE, 400, "cudaErrorInvalidResourceHandle", "invalid resource handle") \
-    X(NO_RESOURCES, 701, "cudaErrorLaunchOutOfResources", "too many resources requested for launch")
+    X(NO_RESOURCES, 701, "cudaErrorLaunchOutOfResources", \
+      "too many resources requested for launch") \
+    X(BAD_CLUSTER, 912, "cudaErrorInvalidClusterSize", \
+      "a kernel launch error has occurred due to cluster misconfiguration")
 
 typedef enum {
 #define X(NAME, number, ...) WS_CALL_##NAME = (number),

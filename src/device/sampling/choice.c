@@ -130,5 +130,5 @@ void ws_settle_timing(warpscope_device *device, const ws_command *command, bool 
         }
     }
     if (command->launch.is_untimed)
-        stats->global_sectors = 0;
+        stats->global_sectors = stats->bulk_bytes = 0;
 }

@@ -18,7 +18,7 @@ ws_work ws_work_of(const ws_gpu *gpu, ws_occupancy occupancy, const ws_stats *st
         1,                                                 /* the fixed cost */
         (double)waves * per_cta / occupancy.warps_per_cta, /* one warp after another */
         (double)per_sm * per_cta,                          /* the busiest SM's issue slots */
-        (double)stats->global_sectors,
+        (double)stats->global_sectors + (double)stats->bulk_bytes / WS_SECTOR_BYTES,
         (double)stats->warp_instructions,
         (double)ctas,
     } };

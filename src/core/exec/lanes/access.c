@@ -14,7 +14,7 @@ static void show_lines(ws_exec *exec, const ws_op *op, const ws_region *region, 
 
     ws_footprint_clear(&core->footprint);
     ws_note_footprint(exec, op, region, bytes, use);
-    if (!ws_opcode_is_texture(op->form.opcode))
+    if (!ws_opcode_is_texture(op->form.opcode) && op->form.opcode != WS_OP_BULK_COPY)
         exec->warp->stats->global_sectors += core->footprint.global_sectors;
     core->kept_lines += core->line_watcher->see(core->line_watcher, &core->footprint,
                                                 use != WS_USE_STORE, use != WS_USE_LOAD);

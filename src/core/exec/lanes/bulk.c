@@ -369,6 +369,8 @@ static void copy_in_bulk(ws_exec *exec, const ws_op *op, uint32_t mask)
     }
     WS_EACH_BIT (lane, mask) {
         core->footprint.bulk_bytes += reports[lane].bytes;
+        if (core->line_watcher)
+            exec->warp->stats->bulk_bytes += reports[lane].bytes;
         if (is_timed && reports[lane].ctas)
             core->footprint.reports[core->footprint.report_count++] = reports[lane];
         else
