@@ -22,6 +22,9 @@ char *ws_shorten_name(const char *demangled)
 {
     size_t length = strlen(demangled);
 
+    /* The C++ library gives up on names of over 1,024 characters, as CUTLASS's are. */
+    if (g_str_has_prefix(demangled, "_Z"))
+        return g_strdup(ws_plain_name_of(demangled).text);
     if (!g_str_has_suffix(demangled, ")"))
         return g_strdup(demangled);
     for (int depth = 0; length;) {
