@@ -81,6 +81,8 @@ def lower(run):
      "@%p2 st.global.u32 [%g], %t;", "setp.lt.u32 setp.gt.or.u32 st.global.u32"),
     (LOAD_THREE + "mul.f32 %f4, %f0, %f1; sub.f32 %f5, %f4, %f2; st.global.f32 [%g], %f5;",
      "ld.global.v4.f32 +neg.f32 fma.f32 st.global.f32"),
+    ("{ .reg .b16 %h<2>; mov.b32 {%h0, %h1}, %t; cvt.f32.f16 %f0, %h1; } st.global.f32 [%g], %f0;",
+     "+shr.u32 cvt.f32.f16 st.global.f32"),
     (LOAD_THREE + "mul.rn.f32 %f4, %f0, %f1; add.f32 %f5, %f4, %f2; st.global.f32 [%g], %f5;",
      "ld.global.v4.f32 mul.f32 add.f32 st.global.f32"),
 ])
@@ -182,6 +184,31 @@ def test_a_register_with_only_guarded_writes_is_not_held_from_the_start(lower):
 def test_parameters_and_setup_count_as_overhead(lower):
     listing = lower("st.global.u32 [%g], %n;")
     assert sum(int(count) for count in re.findall(r"\(\+(\d+)\)", "".join(listing.lines))) == 4
+
+
+def test_divisions_by_one_value_share_its_reciprocal(lower):
+    listing = lower(LOAD_THREE + """div.full.f32 %f4, %f0, %f3; div.full.f32 %f5, %f1, %f3;
+        div.full.f32 %f6, %f2, %f0; st.global.v4.f32 [%g], {%f4, %f5, %f6, %f6};""")
+    assert sorted(listing.lines[pc].split()[-1] for pc in listing.find("div")) == \
+        ["(+6)", "(+6)", "(x3)"]
+
+
+def test_the_zeros_of_a_vector_are_set_in_pairs(lower):
+    listing = lower("setp.lt.u32 %p0, %t, %n;" + "".join(f"mov.b32 %r{i}, 0;" for i in range(4)) +
+                    """@%p0 ld.global.v4.b32 {%r0, %r1, %r2, %r3}, [%g];
+                    st.global.v4.b32 [%g+16], {%r0, %r1, %r2, %r3};""")
+    assert [name for name in listing.names if "mov" in name] == 2 * ["+mov.b32", "mov.b32"]
+
+
+def test_uniform_values_beside_matrix_instructions_cost_no_registers(lower):
+    def holding(source):
+        return lower("".join(f"xor.b32 %r{i}, {source}, {i + 1};" for i in range(40)) +
+                     """bar.sync 0; mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16
+                     {%r50, %r51}, {%t, %t}, {%t}, {%t, %t}; st.global.u32 [%g], %r50;
+                     again:""" + "".join(f"st.volatile.global.u32 [%g], %r{i};" for i in range(40))
+                     + "bra again;").head["registers"]
+
+    assert holding("%t") > 40 and holding("%n") == 16
 
 
 def test_calls_are_inlined_until_they_would_grow_without_bound(lower):

@@ -19,6 +19,7 @@ typedef struct {
     ir_value_kind kind;
     bool crosses_calls; /* a part of the calling convention, which calls do not save */
     bool is_sink;       /* it takes results that nothing reads */
+    bool is_uniform;    /* on a card it would be in a uniform register */
     ws_constant constant;
     uint32_t defs, uses; /* these and `def` are set by ir_count_uses */
     ir_node *def;        /* the last in layout order */
@@ -39,6 +40,7 @@ struct ir_node {
     uint8_t address_count, addresses[2]; /* the first source of each address */
     uint32_t overhead, lead_in;
     bool aggregated, swaps;
+    bool shares_reciprocal; /* a division that only multiplies */
     int32_t ptx_count_guarded;
     uint32_t position; /* for the pass at work */
     int64_t offsets[2];
@@ -134,6 +136,12 @@ static inline ir_value *ir_value_of(const ir_body *body, ir_ref ref)
 static inline bool ir_is_constant(const ir_body *body, ir_ref ref)
 {
     return ir_value_of(body, ref)->kind == IR_CONSTANT;
+}
+
+/* Whether it counts towards the pressure. */
+static inline bool ir_takes_register(const ir_body *body, ir_ref ref)
+{
+    return ir_value_of(body, ref)->kind == IR_REGISTER && !ir_value_of(body, ref)->is_uniform;
 }
 
 static inline bool ir_is_immediate(const ir_body *body, ir_ref ref)

@@ -175,7 +175,7 @@ static ir_cost form_cost(const ws_form *form)
 
 ir_cost ir_cost_of(const ir_node *node)
 {
-    ir_cost cost = form_cost(&node->form);
+    ir_cost cost = node->shares_reciprocal ? COST(F32, 3) : form_cost(&node->form);
 
     cost.repeat = (unsigned)ws_max(cost.repeat, 1);
     return cost;

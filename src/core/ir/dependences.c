@@ -61,7 +61,7 @@ static void note_read(finder *f, ir_unit *unit, ir_ref ref)
         return;
     depend(f, h->writer, unit, h->writer ? h->writer->latency : 0);
     *WS_PUSH(&f->body->scratch, &h->readers) = unit;
-    if (ir_value_of(f->body, ref)->kind == IR_REGISTER) {
+    if (ir_takes_register(f->body, ref)) {
         *WS_PUSH(&f->body->scratch, &unit->reads) = h->version;
         h->version->readers++;
     }
@@ -146,7 +146,7 @@ static void find_pressure(const ir_body *body, const ir_block *block, ir_units u
     uint32_t count = 0;
 
     IR_EACH (ref, block->live_out)
-        count += live[*ref] = ir_value_of(body, *ref)->kind == IR_REGISTER;
+        count += live[*ref] = ir_takes_register(body, *ref);
     for (ir_unit *unit = units.items + units.count; unit-- > units.items;) {
         unit->pressure = count;
         IR_EACH_RESULT (ref, unit->last)
@@ -155,12 +155,12 @@ static void find_pressure(const ir_body *body, const ir_block *block, ir_units u
              node = node->previous) {
             IR_EACH_RESULT (ref, node) {
                 count -= live[*ref];
-                count += live[*ref] = ir_merges_into(body, node, *ref) &&
-                                      ir_value_of(body, *ref)->kind == IR_REGISTER;
+                count += live[*ref] =
+                    ir_merges_into(body, node, *ref) && ir_takes_register(body, *ref);
             }
             IR_EACH_READ (ref, node) {
                 count -= live[*ref];
-                count += live[*ref] = ir_value_of(body, *ref)->kind == IR_REGISTER;
+                count += live[*ref] = ir_takes_register(body, *ref);
             }
         }
         unit->pressure = (uint32_t)ws_max(unit->pressure, count);

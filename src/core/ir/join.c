@@ -31,10 +31,13 @@ static bool takes_signs(const ir_node *node, ws_type type)
 }
 
 /* Any number of operands may have one. */
-static bool is_modifier(const ir_node *part, const ir_node *whole)
+static bool is_modifier(const ir_body *body, const ir_node *part, const ir_node *whole)
 {
     ws_type type = part->form.types[0];
 
+    if (ir_is_integer(part, WS_OP_SHR, 32)) /* it picks the upper half of a pair */
+        return ir_is_immediate(body, part->src[1]) && ir_bits(body, part->src[1]) == 16 &&
+               (takes_signs(whole, WS_F16) || takes_signs(whole, WS_BF16));
     if (ir_is(part, WS_OP_NOT))
         return is_logic(whole) || type == WS_PRED;
     if (ws_type_is_float(type))
@@ -102,7 +105,7 @@ static void join_parts(ir_walk *walk)
 
         if (!part || has_parts(part) || part->block->loop_depth < whole->block->loop_depth)
             continue;
-        if (is_modifier(part, whole)) {
+        if (is_modifier(body, part, whole)) {
             join_copy(body, part, whole, source);
         } else if (has_room && part->block == whole->block &&
                    ir_value_of(body, part->dst[0])->uses == 1 &&

@@ -56,6 +56,7 @@ libir_la_SOURCES = \
 	src/core/ir/traits.h \
 	src/core/ir/translate.c \
 	src/core/ir/translate.h \
+	src/core/ir/uniform.c \
 	src/core/ir/unroll.c \
 	src/core/ir/unwritten.c \
 	src/core/ir/vectorize.c \

@@ -3,7 +3,10 @@
 
 #include "core/ir/passes.h"
 
-enum { LEAST_REGISTERS = 16 };
+enum {
+    LEAST_REGISTERS = 16,
+    BESIDE_ACCUMULATORS = 26, /* those of a wgmma start at register 24, and two follow */
+};
 
 typedef void pass(ir_body *body);
 
@@ -17,7 +20,8 @@ static pass *const passes[] = {
     ir_simplify, ir_remove_dead_code,
     ir_vectorize, ir_coalesce, ir_tidy_flow,
     ir_name_webs, ir_join, ir_predicate, ir_tidy_flow,
-    ir_schedule, ir_coalesce, ir_add_overhead, ir_spill, ir_allocate,
+    ir_mark_uniform_registers, ir_schedule, ir_coalesce,
+    ir_mark_uniform_registers, ir_add_overhead, ir_spill, ir_allocate,
 };
 // clang-format on
 
@@ -52,6 +56,19 @@ static uint32_t most_registers_set(const ir_body *body)
     return ws_min(most, body->gpu->sm_thread_registers);
 }
 
+/* A kernel that sets its registers starts with all that its directives allow. */
+static uint32_t estimate_registers(const ir_body *body, uint32_t limit)
+{
+    uint64_t count = ws_max(body->pressure + IR_RESERVED_REGISTERS, LEAST_REGISTERS);
+
+    if (most_registers_set(body) && limit < body->gpu->sm_thread_registers)
+        return limit;
+    IR_EACH_NODE_OF_BODY (node, body)
+        if (ir_is(node, WS_OP_WGMMA))
+            count = ws_max(count, node->dst_count + BESIDE_ACCUMULATORS);
+    return (uint32_t)ws_min(count, limit);
+}
+
 static bool run_passes(ir_body *body, ws_program *program, ws_error *error)
 {
     uint32_t limit = register_limit(body->kernel, body->gpu);
@@ -66,8 +83,7 @@ static bool run_passes(ir_body *body, ws_program *program, ws_error *error)
         passes[i](body);
     }
     ir_emit(body, program);
-    program->registers =
-        (uint32_t)ws_min(limit, ws_max(body->pressure + IR_RESERVED_REGISTERS, LEAST_REGISTERS));
+    program->registers = estimate_registers(body, limit);
     return true;
 }
 

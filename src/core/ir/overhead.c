@@ -17,36 +17,22 @@ enum {
     SWAP_LOOP = 3,
     FRAGMENT_LOAD = 2,
     FRAGMENT_STORE = 6,
+    DESCRIPTORS = 1,   /* of a wgmma, into neighbouring uniform registers */
+    BULK_OPERANDS = 6, /* likewise */
+    SIZE_TEST = 1,     /* whether a cp.async reads or fills with zeros */
+    RECIPROCAL = 6,    /* for div.full: scaling both operands, if the divisor is huge or tiny */
+    LEAST_ZEROS = 4,   /* in a row, for them to be set in pairs */
 };
-
-enum { UNIFORM = 1 };
 
 typedef struct {
     ir_body *body;
     const ir_span *dominators;
-    const ir_fact *uniform;     /* by value */
-    const ir_block **loaded_in; /* by value: where a constant was last loaded */
+    const ir_fact *uniform;       /* by value */
+    const ir_block **loaded_in;   /* by value: where a constant was last loaded */
+    const ir_block **inverted_in; /* by value: where it was last a divisor */
     const ir_block *global_set_up_in, *shared_set_up_in, *awaited_in;
     ir_node *outside_loops; /* the latest node that is */
 } counter;
-
-static ir_fact uniformity_of_constant(ws_constant constant)
-{
-    (void)constant;
-    return UNIFORM;
-}
-
-static ir_fact uniformity_of_result(const ir_body *body, const ir_fact *facts, const ir_node *node,
-                                    unsigned index)
-{
-    (void)body, (void)index;
-    if (ir_is(node, WS_OP_READ_SPECIAL))
-        return node->special >= WS_SPECIAL_CTAID_X && node->special <= WS_SPECIAL_CLUSTER_CTARANK;
-    IR_EACH_READ (ref, node)
-        if (facts[*ref] != UNIFORM)
-            return IR_NOTHING_KNOWN;
-    return ir_effect_of(node) <= IR_LOAD;
-}
 
 static void charge(ir_node *node, unsigned instructions)
 {
@@ -120,10 +106,10 @@ static void count_atomic(const counter *c, ir_node *node)
     bool is_exchange = form->combine == WS_COMBINE_CAS || form->combine == WS_COMBINE_EXCH;
     bool wraps = form->combine == WS_COMBINE_INC || form->combine == WS_COMBINE_DEC;
 
-    node->aggregated = !is_float && !is_exchange && !wraps && c->uniform[node->src[0]] == UNIFORM &&
-                       c->uniform[node->src[1]] == UNIFORM &&
+    node->aggregated = !is_float && !is_exchange && !wraps && c->uniform[node->src[0]] &&
+                       c->uniform[node->src[1]] &&
                        (form->combine == WS_COMBINE_ADD || !node->dst_count) &&
-                       (!is_wide || c->uniform[node->src[2]] == UNIFORM);
+                       (!is_wide || c->uniform[node->src[2]]);
     node->swaps = ir_is_loop_of_swaps(c->body->gpu, node);
     if (node->aggregated) {
         charge(node, AGGREGATE + (node->dst_count ? HAND_OUT : 0));
@@ -131,6 +117,25 @@ static void count_atomic(const counter *c, ir_node *node)
     }
     if (node->swaps && form->space == WS_SPACE_SHARED)
         charge(node, SWAP_LOOP);
+}
+
+/* Divisions by one value share its reciprocal. */
+static void count_division(counter *c, ir_node *node)
+{
+    node->shares_reciprocal = c->inverted_in[node->src[1]] == node->block;
+    c->inverted_in[node->src[1]] = node->block;
+    if (!node->shares_reciprocal)
+        charge(node, RECIPROCAL);
+}
+
+static void count_asynchronous(const counter *c, ir_node *node)
+{
+    if (ir_is(node, WS_OP_WGMMA))
+        charge(node, DESCRIPTORS);
+    if (ir_is(node, WS_OP_BULK_COPY))
+        charge(node, BULK_OPERANDS);
+    if (ir_is(node, WS_OP_CP_ASYNC) && !ir_is_constant(c->body, node->src[node->src_count - 1]))
+        charge(node, SIZE_TEST);
 }
 
 static void count_node(counter *c, ir_node *node)
@@ -150,6 +155,11 @@ static void count_node(counter *c, ir_node *node)
         charge(node, POINTER_COPY);
     if (ir_is(node, WS_OP_ATOM) || ir_is(node, WS_OP_RED))
         count_atomic(c, node);
+    if (ir_is(node, WS_OP_DIV) && node->form.rounding == WS_ROUND_FULL)
+        count_division(c, node);
+    IR_EACH_RESULT (ref, node)
+        c->inverted_in[*ref] = NULL;
+    count_asynchronous(c, node);
     /* Only zero can be stored without a register. */
     if (node->form.opcode >= WS_OP_ST && node->form.opcode <= WS_OP_RED &&
         ir_is_immediate(c->body, node->src[2]) && node->src[2] != IR_ZERO &&
@@ -174,15 +184,35 @@ static void count_rejoins(ir_body *body, const ir_fact *uniform)
     }
 }
 
+static bool sets_zero(const ir_node *node)
+{
+    return ir_is(node, WS_OP_MOV) && node->form.types[0] != WS_PRED && node->src[0] == IR_ZERO &&
+           !ir_is_guarded(node);
+}
+
+/* One instruction clears two neighbouring registers, as those of vectors and matrices are. */
+static void pair_zeros(ir_block *block)
+{
+    for (ir_node *node = block->first; node; node = node->next) {
+        unsigned count = 0;
+
+        for (const ir_node *next = node; sets_zero(next); next = next->next)
+            count++;
+        for (unsigned i = 0; count >= LEAST_ZEROS && i + 1 < count; i++, node = node->next)
+            node->joins_next = i % 2 == 0;
+    }
+}
+
 void ir_add_overhead(ir_body *body)
 {
-    static const ir_analysis uniformity = { uniformity_of_constant, uniformity_of_result,
-                                            ir_if_equal };
     counter c = { .body = body,
-                  .uniform = ir_find_facts(body, &uniformity),
+                  .uniform = ir_find_uniform(body),
                   .dominators = ir_find_dominators(body),
-                  .loaded_in = IR_SCRATCH(body, const ir_block *, body->values.count) };
+                  .loaded_in = IR_SCRATCH(body, const ir_block *, body->values.count),
+                  .inverted_in = IR_SCRATCH(body, const ir_block *, body->values.count) };
 
+    IR_EACH (block, body->blocks)
+        pair_zeros(*block);
     if (body->entry->first)
         charge(body->entry->first, STACK_SETUP);
     IR_EACH_NODE_OF_BODY (node, body)

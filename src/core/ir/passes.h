@@ -1,7 +1,7 @@
 /* The passes, a file each, in the order in which lower.c first runs them. */
 #pragma once
 
-#include "core/ir/body.h"
+#include "core/ir/facts.h"
 
 /* Beside the live values: the stack pointer, and two that ptxas always leaves unused. */
 enum { IR_RESERVED_REGISTERS = 3 };
@@ -39,6 +39,10 @@ void ir_vectorize(ir_body *body);
 void ir_join(ir_body *body);
 /* predicate.c: turns short branches into guards. */
 void ir_predicate(ir_body *body);
+/* uniform.c: marks the values that a card keeps in its uniform registers. */
+void ir_mark_uniform_registers(ir_body *body);
+/* By value: nonzero if the lanes of a warp agree on it. */
+const ir_fact *ir_find_uniform(ir_body *body);
 /* schedule.c: reorders each block to hide latency, within a bound on pressure. */
 void ir_schedule(ir_body *body);
 /* overhead.c: counts the instructions that only the machine needs. */

@@ -44,7 +44,7 @@ static stay **find_stays(spiller *s)
     stay **starts = IR_SCRATCH(s->body, stay *, s->ranges.positions);
 
     for (ir_ref ref = 0; ref < s->body->values.count; ref++) {
-        if (ir_value_of(s->body, ref)->kind != IR_REGISTER || ir_value_of(s->body, ref)->is_sink)
+        if (!ir_takes_register(s->body, ref) || ir_value_of(s->body, ref)->is_sink)
             continue;
         for (const ir_range *range = s->ranges.of[ref]; range; range = range->next) {
             stay *added = IR_SCRATCH(s->body, stay, 1);
