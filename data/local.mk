@@ -32,6 +32,9 @@ dist_opencl_DATA = \
 	data/opencl/trigonometry.cl \
 	data/opencl/work_items.cl
 
+python_modulesdir = $(pkgdatadir)/python
+dist_python_modules_DATA = data/python/warpscope_triton.py
+
 languagesdir = $(pkgdatadir)/languages
 dist_languages_DATA = data/languages/ptx.lang
 

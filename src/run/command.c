@@ -144,22 +144,27 @@ char **ws_command_environment(const ws_options *options, const char *run_directo
 {
     g_autofree char *text = format_for_any_folder(options);
     const char *inherited = g_getenv("LD_LIBRARY_PATH");
-    char adapters[PATH_MAX];
+    const char *modules = g_getenv("PYTHONPATH");
+    char adapters[PATH_MAX], python[PATH_MAX];
 
     if (!text) {
         ws_fail_no_memory(error);
         return NULL;
     }
     if (!ws_path(WS_DIR_ADAPTERS, NULL, adapters, error) ||
+        !ws_path(WS_DIR_DATA, "python", python, error) ||
         !offer_opencl(adapters, run_directory, error))
         return NULL;
 
     g_autofree char *libraries =
         g_strjoin(":", adapters, inherited && *inherited ? inherited : NULL, NULL);
+    g_autofree char *python_path =
+        g_strjoin(":", python, modules && *modules ? modules : NULL, NULL);
     g_autofree char *preloads = list_preloads(adapters);
     char **environment = g_get_environ();
     environment = g_environ_setenv(environment, "LD_PRELOAD", preloads, true);
     environment = g_environ_setenv(environment, "LD_LIBRARY_PATH", libraries, true);
+    environment = g_environ_setenv(environment, "PYTHONPATH", python_path, true);
     environment = g_environ_setenv(environment, "OCL_ICD_VENDORS", run_directory, true);
     environment = g_environ_unsetenv(environment, "OCL_ICD_FILENAMES");
     environment = g_environ_unsetenv(environment, "OCL_ICD_DEFAULT_PLATFORM");
