@@ -4,7 +4,9 @@ import sys
 
 import pytest
 
+from tests.ai.as_launch_file import write_launch_file
 from tests.ai.compiled import KERNELS
+from tests.ai.problems import pose
 
 # They leave blocks partly filled, and go round each pipeline more than once.
 SIZES = {"vector_add": "5008", "softmax": "9x2000", "layer_norm": "9x2512", "matmul": "144x272x176",
@@ -42,3 +44,21 @@ def test_bounded_waits_leave_the_results_right(through_driver):
                if kernel.bounded_ptx != kernel.ptx]
     assert len(waiting) == 3
     through_driver([], "--bounded", *waiting)
+
+
+@pytest.mark.parametrize("point", POINTS)
+def test_a_launch_file_gives_what_the_host_expects(batch, tmp_path, point):
+    file = write_launch_file(pose(*point.split(":")), tmp_path)
+    for mode in MODES:
+        run = batch("--mode", mode, file)
+        assert run.status == 0, run.stderr
+
+
+@pytest.mark.parametrize("point", [point for point in POINTS if "sm_90a" in point])
+def test_the_tolerance_lets_no_idle_program_pass(batch, tmp_path, point):
+    problem = pose(*point.split(":"))
+    problem.grid = (problem.grid[0] - 1, problem.grid[1])
+    if problem.kernel.name == "matmul_persistent":  # which fewer programs would finish too
+        problem.arguments[3] -= 16
+    run = batch("--mode", "functional", write_launch_file(problem, tmp_path))
+    assert run.status == 122 and "was expected" in run.stderr
