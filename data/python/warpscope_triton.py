@@ -116,7 +116,7 @@ class Launcher(CudaLauncher):  # type: ignore[misc]
 
     def __init__(self, *kernel: Any) -> None:
         super().__init__(*kernel)
-        self.launch_on_device: Callable[..., None] = vars(self).pop("launch")
+        self.launch_on_device: Callable[..., None] = self.__dict__.pop("launch")
 
     def launch(self, *arguments: Any) -> None:
         copies, elapsed = Copies(), c_float()
