@@ -150,7 +150,7 @@ def test_the_check_for_races_says_once_what_it_leaves_out(batch, three_launches)
     run = batch("--check", "race", three_launches)
     assert run.status == 0, run.stderr
     for kernel in "by_value", "by_pointer":
-        assert run.stderr.count(f"shared memory of kernel '{kernel}' is not checked") == 1
+        assert run.stderr.count(f"CTAs of kernel '{kernel}' do in each other's shared memory") == 1
     assert "not checked" not in batch(three_launches).stderr
 
 

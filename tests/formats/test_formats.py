@@ -66,6 +66,12 @@ def test_a_capture_gives_what_it_expects(batch, stored):
     assert (run.status, run.stderr, len(run.kernels)) == (0, "", 1)
 
 
+@pytest.mark.parametrize("name", ["tiles.launch", "first.launch"])
+def test_a_tensor_map_is_read_as_text_and_as_captured_bytes(batch, name):
+    run = batch("--quiet", Path(__file__).parent / "tensor-maps-1" / name)
+    assert (run.status, run.stderr, run.kernels[0]["cluster"]) == (0, "", [2, 1, 1])
+
+
 @pytest.mark.parametrize("name", ["1/run.json", "1/run.wsr", "origin-1/run.csv"])
 def test_a_stored_run_is_repeated_on_its_gpu(batch, stored, statistics, name):
     """Its cycles may differ by now, but not what was run."""

@@ -32,6 +32,7 @@ static void kernels_get_their_source_names(void **state)
         { "_ZN1a1bILi4EEEvPFviE", "void a::b<4>(void (*)(int))", "a::b<4>" },
         { "_ZN12_GLOBAL__N_11kEv", "(anonymous namespace)::k()", "(anonymous namespace)::k" },
         { "f", "f", "f" },
+        { "_ZN1a1bIcut", "_ZN1a1bIcut", "b" },
         { "_Z9broken", "_Z9broken", "_Z9broken" },
         { "_Z3addPfi", "add(float*, int)", "add" },
     };
