@@ -89,7 +89,7 @@ def test_csv_has_the_same_values(timed, batch, two, tmp_path):
     rows = read_csv(tmp_path / "s.csv")
     assert len(rows) == 2
     for row, kernel in zip(rows, timed.kernels):
-        for key in ("grid", "block"):
+        for key in ("grid", "block", "cluster"):
             row[key] = str([int(row.pop(f"{key}_{axis}")) for axis in "xyz"])
         del row["origin"], row["host"]
         assert row == {key: str(value) for key, value in flat(kernel).items()}

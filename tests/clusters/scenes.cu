@@ -185,6 +185,22 @@ static void occupancy()
     CHECK(holds(sums, { clusters, clusters }));
 }
 
+__global__ void plain(int *number)
+{
+    *number = 7;
+}
+
+static void older_gpu()
+{
+    int *number = numbers(1), value = 1;
+
+    OK(cudaDeviceGetAttribute(&value, cudaDevAttrClusterLaunch, 0));
+    SAME(value, 0);
+    FAILS(launch(2, 1, 2)(plain, number), cudaErrorInvalidClusterSize);
+    OK(launch(2, 1, 1)(plain, number));
+    CHECK(holds(number, { 7 }));
+}
+
 static void run_graph(cudaGraph_t graph)
 {
     cudaGraphExec_t exec;
@@ -271,6 +287,26 @@ static void dependents()
     FAILS(timed(append, number, 4), cudaErrorInvalidValue);
 }
 
+// The dependent comes first in the graph, so that only the edge puts it second.
+static void edges()
+{
+    int *number = numbers(1), digit = 2;
+    void *arguments[] = { &number, &digit };
+    cudaKernelNodeParams kernel = { (void *)append, 1, 1, 0, arguments };
+    cudaGraphEdgeData edge = { cudaGraphKernelNodePortProgrammatic, 0,
+                               cudaGraphDependencyTypeProgrammatic };
+    cudaGraphNode_t primary, dependent;
+    cudaGraph_t graph;
+
+    OK(cudaGraphCreate(&graph, 0));
+    OK(cudaGraphAddKernelNode(&dependent, graph, nullptr, 0, &kernel));
+    digit = 1;
+    OK(cudaGraphAddKernelNode(&primary, graph, nullptr, 0, &kernel));
+    OK(cudaGraphAddDependencies(graph, &primary, &dependent, &edge, 1));
+    run_graph(graph);
+    CHECK(holds(number, { 12 }));
+}
+
 // ---- Tensor maps ----
 
 // One thread copies a box of 8 words, from `x` on, with `offset` for im2col or else -1.
@@ -321,7 +357,8 @@ struct tensor {
     CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE;
     CUtensorMapFloatOOBfill fill = CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE;
 
-    CUresult encode(CUtensorMap *map, PFN_cuTensorMapEncodeTiled_v12000 call = cuTensorMapEncodeTiled)
+    CUresult encode(CUtensorMap *map,
+                    PFN_cuTensorMapEncodeTiled_v12000 call = cuTensorMapEncodeTiled)
     {
         return call(map, type, rank, address, sizes, strides, box, steps,
                     CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
@@ -429,8 +466,10 @@ int main(int, char **argv)
     SCENE(refusals);
     SCENE(attributes);
     SCENE(occupancy);
+    SCENE(older_gpu);
     SCENE(graphs);
     SCENE(dependents);
+    SCENE(edges);
     SCENE(tensor_maps);
     SCENE(im2col);
     SCENE(wrong_maps);

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).with_name("scenes.cu")
-SCENES = [name for name in re.findall(r"SCENE\((\w+)\)", SOURCE.read_text()) if name != "occupancy"]
+SCENES = [name for name in re.findall(r"SCENE\((\w+)\)", SOURCE.read_text())
+          if name not in ("occupancy", "older_gpu")]
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +28,11 @@ def test_occupancy_follows_the_gpcs(batch, scenes, mode):
     """Each of three GPCs holds ten such CTAs: two clusters of four, and two to spare."""
     run = batch("--mode", mode, "--set", "sm.count=15", "--set", "gpc.count=3", scenes, "occupancy")
     assert (run.stdout, run.status) == ("largest 10, resident 6\nplayed\n", 0), run.stderr
+
+
+def test_an_older_gpu_takes_only_a_cluster_of_one(batch, scenes):
+    run = batch("--gpu", "a100", scenes, "older_gpu")
+    assert (run.stdout, run.status) == ("played\n", 0), run.stderr
 
 
 @pytest.mark.parametrize("launch", [1, 2, 3])

@@ -255,6 +255,27 @@ static void errors()
     expect_trail("");
 }
 
+__global__ void __cluster_dims__(2) in_pairs()
+{
+    __cluster_barrier_arrive();
+    __cluster_barrier_wait();
+    atomicAdd(&total, 1 + __clusterRelativeBlockRank());
+}
+
+__global__ void launch_pairs()
+{
+    in_pairs<<<4, 1>>>();
+    in_pairs<<<3, 1>>>();
+    assert(cudaGetLastError() == cudaErrorInvalidClusterSize);
+}
+
+static void clusters()
+{
+    launch_pairs<<<1, 1>>>();
+    OK(cudaDeviceSynchronize());
+    SAME(total, 6);
+}
+
 __global__ void store(int *place)
 {
     *place = 1;
@@ -300,6 +321,7 @@ int main(int, char **argv)
     SCENE(transfers);
     SCENE(facts);
     SCENE(errors);
+    SCENE(clusters);
     SCENE(fault);
     SCENE(unsupported);
 }

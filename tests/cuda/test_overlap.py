@@ -104,7 +104,8 @@ def test_a_capture_among_others_expects_no_results(play, batch, overlap, tmp_pat
 
 
 @pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("scene", ["order", "streams", "chain", "beside", "transfers", "facts"])
+@pytest.mark.parametrize("scene", ["order", "streams", "chain", "beside", "transfers", "facts",
+                                   "clusters"])
 def test_children(play, children, scene, mode):
     play("--mode", mode, children, scene)
 
