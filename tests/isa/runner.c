@@ -22,7 +22,9 @@
 
 enum {
     EXIT_TROUBLE = 2, /* bad usage, unreadable files, or no driver */
-    COLUMNS = 14,
+    COLUMNS = 14,     /* and one more, the setup, in the sm_90a set */
+    MAX_RANK = 5,
+    PORTABLE_CLUSTER_SIZE = 8,
     GUARD_BYTES = 64, /* after each output; must stay poisoned */
     POISON = 0xa5,
     OTHER_POISON = 0x3c,
@@ -40,7 +42,7 @@ typedef struct {
 } Rule;
 
 typedef struct {
-    const char *family, *kernel, *form, *input_file, *operand_bytes, *rule_text;
+    const char *family, *kernel, *form, *input_file, *operand_bytes, *rule_text, *setup;
     unsigned grid[3], block[3], shared;
     size_t lanes, input_offset, input_length, output_offset, output_length;
     Type type;
@@ -58,6 +60,25 @@ typedef struct {
     bool loading, fatal;
 } Progress;
 
+/* The driver's CUtensorMap, CUlaunchAttribute and CUlaunchConfig, and the constants used here. */
+typedef struct {
+    _Alignas(64) uint8_t bytes[128];
+} TensorMap;
+
+typedef struct {
+    int id;
+    _Alignas(8) unsigned value[16];
+} LaunchAttribute;
+
+typedef struct {
+    unsigned grid[3], block[3], shared;
+    void *stream;
+    LaunchAttribute *attributes;
+    unsigned attribute_count;
+} LaunchConfig;
+
+enum { LAUNCH_CLUSTER = 4, LAUNCH_DEPENDENT = 6, FUNCTION_ALLOWS_LARGE_CLUSTERS = 14 };
+
 static const char *directory;
 static bool recording, all_exact;
 
@@ -73,6 +94,14 @@ static struct {
     int (*to_host)(void *, uint64_t, size_t);
     int (*launch)(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                   void *, void **, void **);
+    int (*launch_with)(const LaunchConfig *, void *, void **, void **);
+    int (*set_attribute)(void *, int, int);
+    int (*get_global)(uint64_t *, size_t *, void *, const char *);
+    int (*encode_tiled)(TensorMap *, int, unsigned, uint64_t, const uint64_t *, const uint64_t *,
+                        const unsigned *, const unsigned *, int, int, int, int);
+    int (*encode_im2col)(TensorMap *, int, unsigned, uint64_t, const uint64_t *, const uint64_t *,
+                         const int *, const int *, unsigned, unsigned, const unsigned *, int, int,
+                         int, int);
     int (*synchronize)(void);
     int (*release)(uint64_t);
 } cu;
@@ -208,6 +237,7 @@ static Case parse_case(char *line)
                .output_length = strtoul(f[11], NULL, 10),
                .type = parse_type(f[12]),
                .rule_text = f[13],
+               .setup = line ? line : "-",
                .rule = parse_rule(f[13]) };
     c.lanes = parse_shape(f[3], c.grid) * parse_shape(f[4], c.block);
     if (!c.lanes || !c.input_length || !c.output_length ||
@@ -218,6 +248,34 @@ static Case parse_case(char *line)
         c.rule_text = "exact";
     }
     return c;
+}
+
+/* A word of the setup column, KEY=N or KEY=NxNx..., in each width that the driver takes. */
+typedef struct {
+    unsigned count; /* 0 if the key is absent */
+    uint64_t wide[MAX_RANK];
+    unsigned plain[MAX_RANK];
+    int with_sign[MAX_RANK];
+} Setting;
+
+static Setting setting(const Case *c, const char *key)
+{
+    Setting s = { 0 };
+    size_t length = strlen(key);
+    const char *word = c->setup;
+    while (word && (strncmp(word, key, length) != 0 || word[length] != '='))
+        word = strchr(word, ' ') ? strchr(word, ' ') + 1 : NULL;
+    for (const char *at = word ? word + length : ""; (*at == '=' || *at == 'x'); s.count++) {
+        char *end;
+        long long value = strtoll(at + 1, &end, 10);
+        if (s.count == MAX_RANK || end == at + 1)
+            die("cases.tsv: cannot read '%s' in the setup of %s", key, c->kernel);
+        s.wide[s.count] = (uint64_t)value;
+        s.plain[s.count] = (unsigned)value;
+        s.with_sign[s.count] = (int)value;
+        at = end;
+    }
+    return s;
 }
 
 /* The cases point into `text`. */
@@ -367,6 +425,11 @@ static void open_driver(void)
         { "cuMemcpyHtoD_v2", &cu.to_device },
         { "cuMemcpyDtoH_v2", &cu.to_host },
         { "cuLaunchKernel", &cu.launch },
+        { "cuLaunchKernelEx", &cu.launch_with },
+        { "cuFuncSetAttribute", &cu.set_attribute },
+        { "cuModuleGetGlobal_v2", &cu.get_global },
+        { "cuTensorMapEncodeTiled", &cu.encode_tiled },
+        { "cuTensorMapEncodeIm2col", &cu.encode_im2col },
         { "cuCtxSynchronize", &cu.synchronize },
         { "cuMemFree_v2", &cu.release },
     };
@@ -396,21 +459,84 @@ static void check(const Case *c, const char *call, int error)
     exit(EXIT_SUCCESS);
 }
 
+/* The map is a parameter of the kernel. The setup may ask for a copy of it in memory too. */
+static void encode_map(const Case *c, void *module, uint64_t input, uint64_t output, TensorMap *map)
+{
+    Setting in_input = setting(c, "input"), dims = setting(c, "dims"), box = setting(c, "box"),
+            strides = setting(c, "strides"), steps = setting(c, "steps"),
+            lower = setting(c, "lower"), upper = setting(c, "upper");
+    uint64_t base =
+        in_input.count ? input + in_input.wide[0] : output + setting(c, "output").wide[0];
+    int type = setting(c, "type").with_sign[0], swizzle = setting(c, "swizzle").with_sign[0],
+        interleave = setting(c, "interleave").with_sign[0], fill = setting(c, "fill").with_sign[0],
+        promotion = setting(c, "promotion").with_sign[0];
+    if (lower.count)
+        check(c, "cuTensorMapEncodeIm2col",
+              cu.encode_im2col(map, type, dims.count, base, dims.wide, strides.wide,
+                               lower.with_sign, upper.with_sign, box.plain[0], box.plain[1],
+                               steps.plain, interleave, swizzle, promotion, fill));
+    else
+        check(c, "cuTensorMapEncodeTiled",
+              cu.encode_tiled(map, type, dims.count, base, dims.wide, strides.wide, box.plain,
+                              steps.plain, interleave, swizzle, promotion, fill));
+
+    uint64_t copy = setting(c, "global_map").count ? input : 0;
+    if (setting(c, "constant_map").count)
+        check(c, "cuModuleGetGlobal", cu.get_global(&copy, NULL, module, "constant_map"));
+    if (copy)
+        check(c, "cuMemcpyHtoD", cu.to_device(copy, map, sizeof *map));
+}
+
+static void start_kernel(const Case *c, void *module, const char *suffix, bool dependent,
+                         void **parameters)
+{
+    char name[256];
+    void *function;
+    snprintf(name, sizeof name, "%s%s", c->kernel, suffix);
+    check(c, "cuModuleGetFunction", cu.get_function(&function, module, name));
+
+    LaunchAttribute attributes[2];
+    LaunchConfig config = { .shared = c->shared, .attributes = attributes };
+    memcpy(config.grid, c->grid, sizeof config.grid);
+    memcpy(config.block, c->block, sizeof config.block);
+    Setting cluster = setting(c, "cluster");
+    const unsigned *shape = cluster.plain;
+    if (cluster.count)
+        attributes[config.attribute_count++] =
+            (LaunchAttribute){ LAUNCH_CLUSTER, { shape[0], shape[1], shape[2] } };
+    if (dependent)
+        attributes[config.attribute_count++] = (LaunchAttribute){ LAUNCH_DEPENDENT, { 1 } };
+    if (shape[0] * shape[1] * shape[2] > PORTABLE_CLUSTER_SIZE)
+        check(c, "cuFuncSetAttribute",
+              cu.set_attribute(function, FUNCTION_ALLOWS_LARGE_CLUSTERS, 1));
+
+    if (config.attribute_count)
+        check(c, "cuLaunchKernelEx", cu.launch_with(&config, function, parameters, NULL));
+    else
+        check(c, "cuLaunchKernel",
+              cu.launch(function, c->grid[0], c->grid[1], c->grid[2], c->block[0], c->block[1],
+                        c->block[2], c->shared, NULL, parameters, NULL));
+}
+
 /* Fills `output`, which has room for the guard bytes too. */
-static bool launch(const Case *c, void *function, const uint8_t *input, uint8_t *output,
+static bool launch(const Case *c, void *module, const uint8_t *input, uint8_t *output,
                    uint8_t poison)
 {
     size_t length = c->output_length + GUARD_BYTES;
     uint64_t device_input, device_output;
-    void *parameters[] = { &device_input, &device_output };
+    TensorMap map;
+    void *parameters[] = { &device_input, &device_output, &map };
     memset(output, poison, length);
     check(c, "cuMemAlloc", cu.alloc(&device_input, c->input_length));
     check(c, "cuMemAlloc", cu.alloc(&device_output, length));
     check(c, "cuMemcpyHtoD", cu.to_device(device_input, input, c->input_length));
     check(c, "cuMemcpyHtoD", cu.to_device(device_output, output, length));
-    check(c, "cuLaunchKernel",
-          cu.launch(function, c->grid[0], c->grid[1], c->grid[2], c->block[0], c->block[1],
-                    c->block[2], c->shared, NULL, parameters, NULL));
+    if (setting(c, "dims").count)
+        encode_map(c, module, device_input, device_output, &map);
+    bool dependent = setting(c, "dependent").count;
+    if (dependent)
+        start_kernel(c, module, "_first", false, parameters);
+    start_kernel(c, module, "", dependent, parameters);
     check(c, "cuCtxSynchronize", cu.synchronize());
     check(c, "cuMemcpyDtoH", cu.to_host(output, device_output, length));
     check(c, "cuMemFree", cu.release(device_input));
@@ -426,15 +552,13 @@ static bool launch(const Case *c, void *function, const uint8_t *input, uint8_t 
 /* Recording launches twice with different poison, which exposes unwritten and unstable bytes. */
 static bool run_case(const Case *c, void *module)
 {
-    void *function;
-    check(c, "cuModuleGetFunction", cu.get_function(&function, module, c->kernel));
     uint8_t *input = read_range(c->input_file, "", c->input_offset, c->input_length);
     uint8_t *got = resize(NULL, c->output_length + GUARD_BYTES);
     uint8_t *expected =
         recording ? resize(NULL, c->output_length + GUARD_BYTES)
                   : read_range(c->family, ".expected", c->output_offset, c->output_length);
-    bool passed = (!recording || launch(c, function, input, expected, OTHER_POISON)) &&
-                  launch(c, function, input, got, POISON) &&
+    bool passed = (!recording || launch(c, module, input, expected, OTHER_POISON)) &&
+                  launch(c, module, input, got, POISON) &&
                   compare(c, recording ? (Rule){ 0 } : c->rule, input, expected, got);
     if (recording && passed)
         write_expected(c, got);

@@ -15,11 +15,17 @@ from tests.support.levels import LEVEL_FLAGS, LEVELS
 
 
 @pytest.fixture(scope="module")
-def vectors(tmp_path_factory):
+def unpacked(tmp_path_factory):
     folder = tmp_path_factory.mktemp("isa")
-    with tarfile.open(Path(__file__).with_name("vectors.tar.xz")) as archive:
-        archive.extractall(folder)
-    return folder / "vectors"
+    for name in ("vectors.tar.xz", "sm_90a.tar.xz"):
+        with tarfile.open(Path(__file__).with_name(name)) as archive:
+            archive.extractall(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def vectors(unpacked):
+    return unpacked / "vectors"
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +41,7 @@ def rules(vectors):
 def runner(build_dir):
     def run(options, *arguments):
         environment = {**os.environ, "LD_LIBRARY_PATH": str(build_dir / ".libs"),
-                       "WARPSCOPE_OPTIONS": f"--set sm.count=4 {options}"}
+                       "WARPSCOPE_OPTIONS": f"--set sm.count=4 --set gpc.count=1 {options}"}
         return subprocess.run([build_dir / "tests/isa/runner", *arguments], env=environment,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
@@ -51,6 +57,17 @@ def test_family_matches_the_card(runner, vectors, rules, family, mode, level):
     result = runner(f"--mode {mode} --vector-level {level}", *exact, vectors, family)
 
     assert result.stdout == f"{len(rules[family])} passed, 0 failed\n", result.stdout
+    assert result.returncode == 0
+
+
+@pytest.mark.parametrize("mode", ["functional", "timing"])
+@pytest.mark.parametrize("options", [*(f"--vector-level {level} --threads 1" for level in LEVELS),
+                                     "--threads 2 --check race"])
+def test_sm_90a_gives_the_expected_bits(runner, unpacked, mode, options):
+    forms = len((unpacked / "sm_90a/cases.tsv").read_text().splitlines()) - 1
+    result = runner(f"--mode {mode} {options}", "--exact", unpacked / "sm_90a")
+
+    assert result.stdout.endswith(f"{forms} passed, 0 failed\n"), result.stdout
     assert result.returncode == 0
 
 
@@ -81,3 +98,11 @@ def test_generator_writes_the_recorded_kernels(vectors, tmp_path):
 
     for name in ["cases.tsv", *(f"{family}.ptx" for family in FAMILIES)]:
         assert (tmp_path / name).read_bytes() == (vectors / name).read_bytes(), name
+
+
+def test_generator_and_its_model_write_the_sm_90a_set(unpacked, tmp_path):
+    write_set(1, tmp_path, "sm_90a")
+
+    assert sorted(os.listdir(tmp_path)) == sorted(os.listdir(unpacked / "sm_90a"))
+    for file in tmp_path.iterdir():
+        assert file.read_bytes() == (unpacked / "sm_90a" / file.name).read_bytes(), file.name

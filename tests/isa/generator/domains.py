@@ -119,6 +119,8 @@ def build_domains():
         d[name + ".special"] = Domain([], lambda rng, f=fmt: rng.choice(
             (f.inf, f.sign | f.inf, f.quiet_nan))
                                       if rng.random() < 0.015 else f.encode(rng.randint(-4, 4)))
+        d[name + ".tiny"] = Domain([], lambda rng, f=fmt: rng.choice((0, f.sign)) | rng.randrange(
+            3 * f.min_normal))
         d[name + ".denormal"] = Domain([], lambda rng, f=fmt: rng.choice((0, f.sign)) | (
             rng.randint(1, 3) << f.fraction_bits - 3))
     for name in [n for n in d if n.split(".")[0] in ("f16", "bf16", "u16", "s16")]:
@@ -150,6 +152,13 @@ def build_domains():
         "f64.nans": Domain([f64.quiet_nan | 1, f64.sign | f64.quiet_nan | 2, f64.inf | 3,
                             f64.inf | 4, f64.one],
                            lambda rng: f64.inf | rng.getrandbits(52) | 1),
+        "b32.ordered_pairs": packed_domain(Domain([], lambda rng: rng.choice(
+            (4, 8, 9, 12, 13, 14))), 4, 8),
+        "b32.distinct_pairs": packed_domain(Domain([], lambda rng: rng.choice(
+            [k for k in range(16) if k % 5])), 4, 8),
+        "b32.tf32_pairs": packed_domain(Domain([], lambda rng: rng.choice((4, 14))), 4, 8),
+        "b32.tf32_ties": Domain([], lambda rng: d["f32.unit"].draw(rng) & ~0x1FFF | rng.choice(
+            (0, 1, 0xFFF, 0x1000, 0x1000, 0x1001, 0x1FFF))),
         "b32.tf32_small": d["f32.small"],
         "b32.tf32_special": d["f32.special"],
         "b32.tf32_unit": Domain([], lambda rng: d["f32.unit"].draw(rng) & ~0x1FFF),

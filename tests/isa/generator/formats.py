@@ -1,4 +1,5 @@
 """Types, and floating-point formats as bit patterns."""
+import functools
 import math
 import re
 
@@ -11,6 +12,7 @@ TYPES.update(
     u16x2=(4, "b32", "u16"), s16x2=(4, "b32", "s16"), b8x2=(2, "b16", "u8"))
 
 
+@functools.cache
 def width(type_name):
     """Bits in a scalar type such as s8 or bf16."""
     return int(re.search(r"\d+", type_name).group())
@@ -37,6 +39,23 @@ class Float:
         exponent = max(math.frexp(value)[1] - 1, 1 - self.bias)
         digits = int(math.ldexp(abs(value), self.fraction_bits - exponent))
         return sign | min(((exponent + self.bias - 1) << self.fraction_bits) + digits, self.max)
+
+    def nearest(self, value):
+        """Round any number to the nearest, ties to even.  A NaN becomes the card's usual one."""
+        if math.isnan(value):
+            return self.sign - 1
+        sign = self.sign if math.copysign(1, value) < 0 else 0
+        if math.isinf(value) or value == 0:
+            return sign | (self.inf if value else 0)
+        exponent = max(math.frexp(value)[1] - 1, 1 - self.bias)
+        digits = round(math.ldexp(abs(value), self.fraction_bits - exponent))
+        return sign | min(((exponent + self.bias - 1) << self.fraction_bits) + digits, self.inf)
+
+    def value(self, bits):
+        """Like decode, but for infinities and NaNs too."""
+        if self.is_finite(bits):
+            return self.decode(bits)
+        return math.nan if self.is_nan(bits) else -math.inf if bits & self.sign else math.inf
 
     def decode(self, bits):
         exponent, digits = divmod(bits & ~self.sign, self.min_normal)

@@ -28,6 +28,8 @@ class Form:
     prelude: str = ""       # module-level declarations
     stores: bool = True     # False: the body writes the output itself
     matrices: bool = False  # True: each input is one array, and the body does all I/O
+    parameters: str = ""    # after input and output
+    directives: str = ""    # between the parameters and the body
 
     @property
     def lanes(self):
@@ -35,7 +37,7 @@ class Form:
 
 
 SCRATCH = {"p": "pred", "rs": "b16", "r": "b32", "rd": "b64", "f": "f32", "fd": "f64"}
-HEADER = "// Written by tests/isa/generator.\n.version 8.7\n.target sm_90\n.address_size 64\n"
+HEADER = "// Written by tests/isa/generator.\n.version 8.7\n.target {}\n.address_size 64\n"
 LINEAR_LANE = """
     mov.u32 %t, %ctaid.z; mov.u32 %r0, %nctaid.y; mov.u32 %r1, %ctaid.y;
     mad.lo.u32 %t, %t, %r0, %r1;
@@ -107,8 +109,8 @@ def kernel_text(name, form):
     for prefix, kind in SCRATCH.items():
         used = [int(n) for n in re.findall(rf"%{prefix}(\d+)", body)]
         declarations += f".reg .{kind} %{prefix}<{max(used) + 1}>;" if used else ""
-    entry = (".visible .entry SELF(.param .u64 input, .param .u64 output)\n"
-             f"{{\n{declarations}\n{body}\nret;\n}}")
+    entry = (f".visible .entry SELF(.param .u64 input, .param .u64 output{form.parameters})\n"
+             f"{form.directives}\n{{\n{declarations}\n{body}\nret;\n}}")
     return f"\n// {form.text}\n" + tidy(f"{form.prelude}\n{entry}").replace("SELF", name)
 
 
