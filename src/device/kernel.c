@@ -193,7 +193,7 @@ warpscope_status warpscope_kernel_clusters(warpscope_kernel *kernel, unsigned th
                                            unsigned *clusters)
 {
     warpscope_device *device = kernel->module->device;
-    unsigned ctas_per_sm;
+    unsigned ctas_per_sm = 0;
     ws_error error;
 
     WS_TRY(warpscope_kernel_occupancy(kernel, threads, dynamic_shared_bytes, &ctas_per_sm));
