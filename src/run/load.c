@@ -272,7 +272,7 @@ static bool add_span(reader *in, const any_row *row)
 
     if (!launch || !ws_span_fits(&row->span, launch->trace.start, launch->trace.end))
         return false;
-    *WS_APPEND(&launch->trace.spans) = row->span;
+    *WS_APPEND(ws_trace_list_for(&launch->trace, &row->span)) = row->span;
     return true;
 }
 
@@ -343,6 +343,11 @@ static bool read_row(reader *in, const ws_table *table, sqlite3_stmt *select, an
 
 static bool read_table(reader *in, const ws_table *table, bool (*add)(reader *, const any_row *))
 {
+    if (table->is_optional &&
+        sqlite3_table_column_metadata(in->database, NULL, table->name, NULL, NULL, NULL, NULL, NULL,
+                                      NULL) != SQLITE_OK)
+        return true;
+
     g_autofree char *sql = ws_table_select_sql(table, in->database);
     sqlite3_stmt *select = NULL;
     any_row row;
@@ -400,6 +405,7 @@ static bool read_recording(reader *in)
            read_table(in, &ws_line_row_table, add_line) &&
            read_table(in, &ws_sharing_table, add_sharing) &&
            read_table(in, &ws_trace_table, add_trace) && read_table(in, &ws_span_table, add_span) &&
+           read_table(in, &ws_unit_span_table, add_span) &&
            read_table(in, &ws_traffic_table, add_traffic) &&
            read_table(in, &ws_cta_table, add_cta) && read_table(in, &ws_sample_table, add_sample) &&
            read_table(in, &ws_sm_table, add_sm) &&

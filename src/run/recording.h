@@ -41,11 +41,14 @@ typedef struct {
     WS_LIST(ws_line_row) rows;       /* by rising PTX line */
 } ws_line_table;
 
+typedef WS_LIST(ws_warp_span) ws_span_list;
+
 /* What every warp of one SM did in every cycle from `start` up to `end`. */
 typedef struct {
     uint32_t sm;
     uint64_t start, end;
-    WS_LIST(ws_warp_span) spans; /* each slot's are in order of time */
+    ws_span_list spans;      /* each slot's are in order of time */
+    ws_span_list unit_spans; /* likewise, for the slots from WS_COPY_SLOT on */
 } ws_warp_trace;
 
 /* A stretch of a launch that was simulated again. It is not saved. */

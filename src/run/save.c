@@ -125,6 +125,8 @@ static void put_launch(writer *out, const ws_recorded_launch *launch, const ws_g
         PUT(out, &launch->trace, number);
     for (uint32_t i = 0; table == &ws_span_table && i < launch->trace.spans.count; i++)
         PUT(out, &launch->trace.spans.items[i], number, i);
+    for (uint32_t i = 0; table == &ws_unit_span_table && i < launch->trace.unit_spans.count; i++)
+        PUT(out, &launch->trace.unit_spans.items[i], number, i);
     for (uint32_t i = 0; table == &ws_cta_table && i < launch->ctas.count; i++)
         PUT(out, &launch->ctas.items[i], number, i);
     for (uint32_t i = 0; table == &ws_traffic_table && i < launch->traffic.count; i++)
@@ -152,9 +154,9 @@ static void put_snapshots(writer *out, const ws_recording *recording)
 static void put_recording(writer *out, const ws_recording *recording)
 {
     static const ws_table *const launch_tables[] = {
-        &ws_launch_table, &ws_traffic_table,   &ws_cta_table,          &ws_sample_table,
-        &ws_sm_table,     &ws_partition_table, &ws_line_row_table,     &ws_sharing_table,
-        &ws_trace_table,  &ws_span_table,      &ws_plugin_count_table,
+        &ws_launch_table, &ws_traffic_table,   &ws_cta_table,       &ws_sample_table,
+        &ws_sm_table,     &ws_partition_table, &ws_line_row_table,  &ws_sharing_table,
+        &ws_trace_table,  &ws_span_table,      &ws_unit_span_table, &ws_plugin_count_table,
     };
     /* The file has no name until it is whole, so it needs no journal. */
     g_autofree char *start =

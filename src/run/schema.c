@@ -131,13 +131,17 @@ const ws_table ws_sample_table = {
 #define STATE(NAME, key, ...) \
     { COLUMN(key, UNSIGNED, state_cycles[WS_STATE_##NAME]), \
       .is_optional = WS_STATE_##NAME > WS_STATE_FETCH },
-static const ws_column sm_columns[] = { FIELD(SLOTS, slots),
-                                        FIELD(UNSIGNED, active_cycles),
-                                        FIELD(UNSIGNED, shared_wavefronts),
-                                        FIELD(UNSIGNED, l1_load_sectors),
-                                        FIELD(UNSIGNED, l1_load_hit_sectors),
-                                        FIELD(UNSIGNED, l1_store_sectors),
-                                        WS_WARP_STATES(STATE) };
+static const ws_column sm_columns[] = {
+    FIELD(SLOTS, slots),
+    FIELD(UNSIGNED, active_cycles),
+    FIELD(UNSIGNED, shared_wavefronts),
+    FIELD(UNSIGNED, l1_load_sectors),
+    FIELD(UNSIGNED, l1_load_hit_sectors),
+    FIELD(UNSIGNED, l1_store_sectors),
+    OPTIONAL(copy_busy_cycles, UNSIGNED, busy_cycles[WS_ASYNC_COPY]),
+    OPTIONAL(tensor_busy_cycles, UNSIGNED, busy_cycles[WS_ASYNC_TENSOR]),
+    WS_WARP_STATES(STATE)
+};
 const ws_table ws_sm_table = { "sm_samples", { "launch", "cycle", "sm" }, COLUMNS(sm_columns) };
 #undef ROW
 
@@ -214,6 +218,13 @@ static const ws_column span_columns[] = {
     FIELD(UNSIGNED, state), FIELD(UNSIGNED, ptx_line),           FIELD(UNSIGNED, lanes),
 };
 const ws_table ws_span_table = { "warp_spans", { "launch", "position" }, COLUMNS(span_columns) };
+
+static const ws_column unit_span_columns[] = { FIELD(UNSIGNED, slot),
+                                               NAMED(start_cycle, UNSIGNED, start),
+                                               FIELD(UNSIGNED, cycles) };
+const ws_table ws_unit_span_table = {
+    "unit_spans", { "launch", "position" }, COLUMNS(unit_span_columns), .is_optional = true
+};
 #undef ROW
 
 #define ROW ws_copy_event

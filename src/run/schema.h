@@ -39,6 +39,7 @@ typedef struct {
     /* Each of these counters is a column too. Their struct lies at `counters_offset`. */
     const ws_stat_info *counters;
     size_t counter_count, counters_offset;
+    bool is_optional; /* the files of earlier releases lack it */
 } ws_table;
 
 typedef struct {
@@ -60,7 +61,7 @@ typedef struct {
 
 extern const ws_table ws_plugin_counter_table, ws_plugin_count_table;
 extern const ws_table ws_source_table, ws_line_row_table, ws_sharing_table, ws_trace_table,
-    ws_span_table;
+    ws_span_table, ws_unit_span_table;
 extern const ws_table ws_run_table, ws_command_table, ws_gpu_table, ws_module_table,
     ws_launch_table, ws_sample_table, ws_sm_table, ws_partition_table, ws_cta_table,
     ws_traffic_table, ws_copy_table, ws_problem_table, ws_snapshot_table;

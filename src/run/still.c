@@ -27,6 +27,7 @@ static void detach_launch(ws_recorded_launch *launch, const ws_gpu *gpu)
     DETACH(&launch->ctas);
     DETACH(&launch->traffic);
     DETACH(&launch->trace.spans);
+    DETACH(&launch->trace.unit_spans);
     launch->live_trace = (ws_warp_trace){ 0 };
     launch->close_up = (ws_close_up){ 0 };
 }

@@ -135,7 +135,7 @@ static void add_spans(ws_engine *engine)
     const ws_warp_span *spans = ws_engine_take_spans(engine, 0, &count);
 
     for (const ws_warp_span *span = spans; count--; span++) {
-        if (span->grid != grid->id)
+        if (span->grid != grid->id || span->slot >= WS_MAX_SM_WARPS)
             continue;
         result.traced_cycles[span->state] += span->cycles;
         if (span->state == WS_STATE_ISSUE)

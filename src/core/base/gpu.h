@@ -253,13 +253,37 @@ static inline size_t ws_gpu_stat_count(const ws_gpu *gpu)
 
 ws_stat_info ws_gpu_stat(const ws_gpu *gpu, size_t index);
 
+static inline uint32_t ws_gpu_gpcs(const ws_gpu *gpu)
+{
+    return (uint32_t)ws_min(gpu->gpc_count, gpu->sm_count);
+}
+
 /* SMs are numbered GPC by GPC. They are shared out as evenly as can be, in pairs if they pair up.
  */
 static inline uint32_t ws_gpu_gpc_of(const ws_gpu *gpu, uint32_t sm)
 {
     uint32_t step = gpu->sm_count % 2 || gpu->sm_count < 2 * gpu->gpc_count ? 1 : 2;
 
-    return (sm - sm % step) * (uint32_t)ws_min(gpu->gpc_count, gpu->sm_count) / gpu->sm_count;
+    return (sm - sm % step) * ws_gpu_gpcs(gpu) / gpu->sm_count;
+}
+
+/* The first SM of a GPC; after the last GPC, the number of SMs. */
+static inline uint32_t ws_gpu_first_sm_of(const ws_gpu *gpu, uint32_t gpc)
+{
+    uint32_t sm = (uint32_t)ws_div_up((uint64_t)gpc * gpu->sm_count, ws_gpu_gpcs(gpu));
+
+    return sm + (sm < gpu->sm_count && ws_gpu_gpc_of(gpu, sm) < gpc);
+}
+
+/* The clusters of `size` CTAs that an empty GPU holds at once. */
+static inline uint32_t ws_resident_clusters(const ws_gpu *gpu, uint32_t ctas_per_sm, uint32_t size)
+{
+    uint32_t count = 0;
+
+    for (uint32_t gpc = 0; gpc < ws_gpu_gpcs(gpu); gpc++)
+        count +=
+            (ws_gpu_first_sm_of(gpu, gpc + 1) - ws_gpu_first_sm_of(gpu, gpc)) * ctas_per_sm / size;
+    return count;
 }
 
 static inline double ws_gpu_dram_bytes_per_cycle(const ws_gpu *gpu)

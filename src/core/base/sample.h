@@ -4,11 +4,15 @@
 
 #include "core/base/stats.h"
 
+/* The units of an SM that work on while its warps do other things. */
+typedef enum { WS_ASYNC_COPY, WS_ASYNC_TENSOR, WS_ASYNC_UNITS } ws_async_unit;
+
 typedef struct {
     uint64_t state_cycles[WS_STATE_COUNT]; /* their sum is the resident warp cycles */
     uint64_t active_cycles;
     uint64_t shared_wavefronts, l1_load_sectors, l1_load_hit_sectors, l1_store_sectors;
-    uint8_t slots[WS_MAX_SM_WARPS]; /* the ws_warp_state of each warp slot at this cycle */
+    uint64_t busy_cycles[WS_ASYNC_UNITS]; /* those of the tensor cores are summed */
+    uint8_t slots[WS_MAX_SM_WARPS];       /* the ws_warp_state of each warp slot at this cycle */
 } ws_sm_sample;
 
 /* One DRAM channel, and its slice in each half of L2. */
@@ -48,6 +52,14 @@ typedef struct {
     uint8_t slot, state;
     uint8_t grid; /* as in ws_cta_record */
 } ws_warp_span;
+
+/* A span with a slot beyond those of the warps tells that a unit was busy, and has no state, line
+ * or lanes. The copy engine comes first, and then the tensor core of each sub-core. */
+enum {
+    WS_COPY_SLOT = WS_MAX_SM_WARPS,
+    WS_FIRST_TENSOR_SLOT,
+    WS_TRACED_SLOTS = WS_FIRST_TENSOR_SLOT + WS_MAX_SUBCORES,
+};
 
 /* What one launch moved to and from one buffer. */
 typedef struct {

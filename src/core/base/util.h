@@ -8,7 +8,8 @@
 enum {
     WS_WARP_SIZE = 32,
     WS_MAX_SM_WARPS = 64, /* a set of an SM's warps is one 64-bit mask */
-    WS_MAX_GRIDS = 128,   /* that run at once */
+    WS_MAX_SUBCORES = 8,
+    WS_MAX_GRIDS = 128, /* that run at once */
     WS_SECTOR_BYTES = 32,
     WS_LINE_BYTES = 128,
     WS_HOST_LINE_BYTES = 64,
@@ -34,6 +35,19 @@ typedef struct {
 static inline uint64_t ws_volume(ws_dim3 size)
 {
     return (uint64_t)size.x * size.y * size.z;
+}
+
+/* The place of the `index`th item in a box of `size`, x fastest. */
+static inline ws_dim3 ws_place_in(ws_dim3 size, uint64_t index)
+{
+    uint64_t row = index / size.x;
+
+    return (ws_dim3){ index % size.x, row % size.y, row / size.y };
+}
+
+static inline uint64_t ws_index_in(ws_dim3 size, ws_dim3 place)
+{
+    return ((uint64_t)place.z * size.y + place.y) * size.x + place.x;
 }
 
 static inline uint64_t ws_min(uint64_t a, uint64_t b)

@@ -289,14 +289,3 @@ bool ws_cluster_place(const ws_gpu *gpu, uint8_t *rooms, uint32_t size, uint32_t
     }
     return false;
 }
-
-uint32_t ws_resident_clusters(const ws_gpu *gpu, uint32_t ctas_per_sm, uint32_t size)
-{
-    uint32_t count = 0;
-
-    for (sm_range gpc = { 0 }; gpc.end < gpu->sm_count;) {
-        gpc = gpc_around(gpu, gpc.end);
-        count += (gpc.end - gpc.first) * ctas_per_sm / size;
-    }
-    return count;
-}

@@ -43,6 +43,3 @@ void ws_cluster_settle(ws_core *cores, uint32_t sm);
  * far apart as they can be. `rooms` says how many more CTAs each SM takes, and is lowered. */
 bool ws_cluster_place(const ws_gpu *gpu, uint8_t *rooms, uint32_t size, uint32_t *turn,
                       uint16_t sms[WS_MAX_CLUSTER_CTAS]);
-
-/* How many clusters of `size` an empty GPU takes. */
-uint32_t ws_resident_clusters(const ws_gpu *gpu, uint32_t ctas_per_sm, uint32_t size);

@@ -51,18 +51,5 @@ static inline ws_grid_part *ws_grid_part_on(const ws_grid *grid, uint32_t sm)
 
 uint32_t ws_constant_value(const ws_launch *launch, ws_constant constant);
 
-/* The place of the `index`th item in a box of `size`, x fastest. */
-static inline ws_dim3 ws_place_in(ws_dim3 size, uint64_t index)
-{
-    uint64_t row = index / size.x;
-
-    return (ws_dim3){ index % size.x, row % size.y, row / size.y };
-}
-
-static inline uint64_t ws_index_in(ws_dim3 size, ws_dim3 place)
-{
-    return ((uint64_t)place.z * size.y + place.y) * size.x + place.x;
-}
-
 /* The index of the CTA that is the `turn`th to start. They go cluster by cluster. */
 uint64_t ws_grid_cta_at_turn(const ws_grid *grid, uint64_t turn);

@@ -112,7 +112,7 @@ void ws_forget_async_times(ws_sm *sm)
 {
     memset(sm->async_warps, 0, sizeof sm->async_warps);
     memset(sm->copier.warps, 0, sizeof sm->copier.warps);
-    sm->copier.free_at = 0;
+    sm->copier.free_at = sm->copier.counted_until = 0;
     for (unsigned i = 0; i < sm->gpu->sm_subcores; i++)
         sm->subcores[i].products_end = 0;
     sm->has_async_times = false;

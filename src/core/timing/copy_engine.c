@@ -85,9 +85,16 @@ static void queue_lines(ws_copy_engine *engine, const ws_timed_op *op,
     }
 }
 
+static void count_until(ws_copy_engine *engine, ws_stats *stats, uint64_t due)
+{
+    due = ws_max(due, engine->counted_until);
+    stats->copy_busy_cycles += due - engine->counted_until;
+    engine->counted_until = due;
+}
+
 /* For one that needs nothing of global memory. */
-static void copy_on_chip(ws_copy_engine *engine, const ws_footprint *footprint, uint32_t reports,
-                         uint64_t now)
+static void copy_on_chip(ws_copy_engine *engine, ws_stats *stats, const ws_footprint *footprint,
+                         uint32_t reports, uint64_t now)
 {
     const ws_gpu *gpu = engine->l1->gpu;
     double rate = footprint->remote_bytes ? gpu->cluster_bytes : gpu->copy_bytes;
@@ -95,7 +102,11 @@ static void copy_on_chip(ws_copy_engine *engine, const ws_footprint *footprint, 
     ws_reserve(
         &engine->free_at, now,
         ws_max((uint64_t)gpu->copy_interval * WS_TICKS, ws_ticks_of(footprint->bulk_bytes / rate)));
-    let_land(engine, reports, engine->free_at / WS_TICKS + gpu->copy_latency);
+
+    uint64_t due = engine->free_at / WS_TICKS + gpu->copy_latency;
+
+    let_land(engine, reports, due);
+    count_until(engine, stats, due);
 }
 
 void ws_copy_engine_add(ws_copy_engine *engine, ws_l1_account *account, const ws_timed_op *op,
@@ -114,8 +125,10 @@ void ws_copy_engine_add(ws_copy_engine *engine, ws_l1_account *account, const ws
 
     uint32_t reports = keep_reports(engine, op->op, footprint, warp);
 
+    if (!engine->under_way)
+        engine->counted_until = ws_max(engine->counted_until, now);
     if (!footprint->line_count) {
-        copy_on_chip(engine, footprint, reports, now);
+        copy_on_chip(engine, account->stats, footprint, reports, now);
         return;
     }
 
@@ -128,8 +141,7 @@ void ws_copy_engine_add(ws_copy_engine *engine, ws_l1_account *account, const ws
                                              .warp = warp,
                                              .group = group };
     queue_lines(engine, op, footprint, ticket);
-    if (!engine->under_way++)
-        engine->counted_until = now;
+    engine->under_way++;
     copies->unfinished++;
     copies->unread[group] += op->action != WS_ACTION_LOAD;
     copies->unwritten[group] += op->action != WS_ACTION_LOAD;
@@ -170,8 +182,7 @@ void ws_copy_engine_complete(ws_copy_engine *engine, const ws_ticket *ticket, ui
         copies->written_at = due;
     }
     engine->under_way--;
-    ticket->account->stats->copy_busy_cycles += now - engine->counted_until;
-    engine->counted_until = now;
+    count_until(engine, ticket->account->stats, ws_max(due, now));
 }
 
 ws_landing ws_copy_engine_land(ws_copy_engine *engine)

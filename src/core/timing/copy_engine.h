@@ -26,7 +26,7 @@ typedef struct {
     uint64_t free_at;      /* ticks */
     uint64_t next_landing; /* or WS_NEVER */
     uint32_t under_way;
-    uint64_t counted_until; /* its busy cycles */
+    uint64_t counted_until; /* its busy cycles; it may lie ahead */
     ws_warp_copies warps[WS_MAX_SM_WARPS];
 } ws_copy_engine;
 

@@ -1,5 +1,22 @@
 #include "core/timing/sampling.h"
 
+/* A product is counted in full when it issues, and a copy when its last line is answered. */
+static void sample_units(const ws_sm *sm, const ws_stats *stats, uint64_t cycle,
+                         uint64_t busy[WS_ASYNC_UNITS])
+{
+    const ws_copy_engine *copier = &sm->copier;
+    uint64_t ahead = 0;
+
+    for (uint32_t i = 0; i < sm->gpu->sm_subcores; i++)
+        ahead += ws_max(sm->subcores[i].products_end, cycle) - cycle;
+    busy[WS_ASYNC_TENSOR] = stats->tensor_busy_cycles - ws_min(ahead, stats->tensor_busy_cycles);
+    busy[WS_ASYNC_COPY] = stats->copy_busy_cycles;
+    if (copier->counted_until > cycle)
+        busy[WS_ASYNC_COPY] -= ws_min(copier->counted_until - cycle, stats->copy_busy_cycles);
+    else if (copier->under_way && stats->bulk_copies)
+        busy[WS_ASYNC_COPY] += cycle - copier->counted_until;
+}
+
 static void sample_sm(const ws_sm *sm, const ws_tenant *tenant, const ws_stats *stats,
                       uint64_t cycle, ws_sm_sample *sample)
 {
@@ -9,6 +26,7 @@ static void sample_sm(const ws_sm *sm, const ws_tenant *tenant, const ws_stats *
     sample->l1_load_sectors = stats->l1_load_sectors;
     sample->l1_load_hit_sectors = stats->l1_load_hit_sectors;
     sample->l1_store_sectors = stats->l1_store_sectors;
+    sample_units(sm, stats, cycle, sample->busy_cycles);
     memset(sample->slots, WS_STATE_EMPTY, sizeof sample->slots);
     WS_EACH_BIT (slot, tenant->unretired)
         sample->slots[slot] = ws_sm_warp_state(sm, slot, cycle);
@@ -67,6 +85,21 @@ static void sample_partitions(const ws_gpu *gpu, const ws_timed_grid *timed, uin
     }
 }
 
+/* The time of mma is counted by line, not by SM. Each SM has the share of its operations. */
+static void share_out_products(const ws_gpu *gpu, const ws_timed_grid *timed, uint64_t cycles,
+                               ws_sample *sample)
+{
+    double each = (double)cycles / (double)sample->stats.tensor_operations;
+
+    for (uint32_t i = 0; i < gpu->sm_count; i++) {
+        const ws_tenant *tenant = &timed->tenants[i];
+
+        if (tenant->has_begun)
+            sample->sms[i].busy_cycles[WS_ASYNC_TENSOR] +=
+                (uint64_t)(each * (double)tenant->l1.stats->tensor_operations + 0.5);
+    }
+}
+
 void ws_chip_sample(const ws_chip *chip, const ws_timed_grid *timed, uint64_t cycle,
                     ws_sample *sample)
 {
@@ -76,7 +109,12 @@ void ws_chip_sample(const ws_chip *chip, const ws_timed_grid *timed, uint64_t cy
     sample_sms(chip, timed, cycle, sample);
     sample_partitions(chip->gpu, timed, sample->within_window ? chip->window.start : cycle, sample);
     ws_stats_add(stats, &timed->dispatched);
+
+    uint64_t by_sm = stats->tensor_busy_cycles;
+
     ws_lines_add_unit_use(&timed->lines, stats);
+    if (sample->sms && stats->tensor_operations)
+        share_out_products(chip->gpu, timed, stats->tensor_busy_cycles - by_sm, sample);
     stats->cta_cycles = timed->cta_cycles;
     stats->longest_cta_cycles = timed->longest_cta_cycles;
     stats->tail_cycles = cycle - ws_min(timed->last_cta_start, cycle);

@@ -9,8 +9,6 @@
 #include "core/timing/direct_cache.h"
 #include "core/timing/scheduler.h"
 
-enum { WS_MAX_SUBCORES = 8 };
-
 /* Something that takes no instruction until `free_at`, and knows for how long it has been so. */
 typedef struct {
     uint64_t free_at, busy_from, busy_before;

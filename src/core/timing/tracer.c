@@ -8,9 +8,8 @@
 struct ws_tracer {
     uint64_t cycle; /* all before it are traced */
     ws_mailbox spans;
-    uint64_t open; /* slots whose latest span may still grow */
-    uint32_t latest[WS_MAX_SM_WARPS];
-    uint32_t lanes[WS_MAX_SM_WARPS]; /* of each slot's instruction */
+    uint32_t latest[WS_TRACED_SLOTS]; /* each slot's span that may still grow, counted from 1 */
+    uint32_t lanes[WS_MAX_SM_WARPS];  /* of each slot's instruction */
 };
 
 ws_tracer *ws_tracer_create(uint64_t cycle)
@@ -30,26 +29,57 @@ void ws_tracer_free(ws_tracer *tracer)
 }
 
 /* A host that is out of memory loses the span, which changes no result. */
-static void add_span(ws_tracer *tracer, const ws_sm *sm, unsigned slot, ws_warp_state state,
-                     const ws_timed_op *op, uint64_t end)
+static void keep_span(ws_tracer *tracer, ws_warp_span span, uint64_t end)
 {
-    ws_warp_span span = { .start = tracer->cycle,
-                          .cycles = ws_min(end - tracer->cycle, UINT32_MAX),
-                          .ptx_line = op->op->origin->line,
-                          .lanes = tracer->lanes[slot],
-                          .slot = slot,
-                          .state = state,
-                          .grid = sm->warps[slot].tenant->grid->id };
     ws_mailbox *spans = &tracer->spans;
+    uint32_t *latest = &tracer->latest[span.slot];
 
-    if (tracer->open & ws_bit(slot) &&
-        ws_span_absorb((ws_warp_span *)spans->items + tracer->latest[slot], &span))
+    span.start = tracer->cycle;
+    span.cycles = ws_min(end - tracer->cycle, UINT32_MAX);
+    if (*latest && ws_span_absorb((ws_warp_span *)spans->items + *latest - 1, &span))
         return;
     if (spans->count == spans->room && !ws_mailbox_reserve(spans, spans->count + 1, sizeof span))
         return;
-    tracer->open |= ws_bit(slot);
-    tracer->latest[slot] = spans->count;
     ((ws_warp_span *)spans->items)[spans->count++] = span;
+    *latest = spans->count;
+}
+
+static void add_span(ws_tracer *tracer, const ws_sm *sm, unsigned slot, ws_warp_state state,
+                     const ws_timed_op *op, uint64_t end)
+{
+    keep_span(tracer,
+              (ws_warp_span){ .ptx_line = op->op->origin->line,
+                              .lanes = tracer->lanes[slot],
+                              .slot = slot,
+                              .state = state,
+                              .grid = sm->warps[slot].tenant->grid->id },
+              end);
+}
+
+/* Of launches that share the SM, the newest that has used the unit gets the span. */
+static void add_work(ws_tracer *tracer, const ws_sm *sm, unsigned slot, uint64_t end)
+{
+    for (const ws_tenant *tenant = sm->tenants; tenant && end > tracer->cycle;
+         tenant = tenant->next) {
+        if (tenant->unretired && (slot == WS_COPY_SLOT ? tenant->l1.stats->bulk_copies
+                                                       : tenant->l1.stats->tensor_operations)) {
+            keep_span(tracer, (ws_warp_span){ .slot = slot, .grid = tenant->grid->id }, end);
+            return;
+        }
+    }
+}
+
+static void add_units(ws_tracer *tracer, const ws_sm *sm, uint64_t end)
+{
+    add_work(tracer, sm, WS_COPY_SLOT,
+             sm->copier.under_way ? end : ws_min(sm->copier.counted_until, end));
+    for (unsigned i = 0; i < sm->gpu->sm_subcores; i++) {
+        const ws_subcore *subcore = &sm->subcores[i];
+
+        add_work(
+            tracer, sm, WS_FIRST_TENSOR_SLOT + i,
+            ws_min(ws_max(subcore->products_end, subcore->units[WS_UNIT_TENSOR].free_at), end));
+    }
 }
 
 /* A warp at a barrier has no running lanes, and one with fillers has already moved on. */
@@ -75,6 +105,7 @@ void ws_tracer_rest_until(ws_tracer *tracer, const ws_sm *sm, uint64_t cycle)
         return;
     WS_EACH_BIT (slot, sm->unretired)
         add_wait(tracer, sm, slot, cycle);
+    add_units(tracer, sm, cycle);
     tracer->cycle = cycle;
 }
 
@@ -101,6 +132,7 @@ static void trace_cycle(ws_tracer *tracer, ws_sm *sm)
         else if (sm->unretired & ws_bit(slot))
             add_wait(tracer, sm, slot, end);
     }
+    add_units(tracer, sm, end);
     tracer->cycle = end;
 }
 
@@ -114,6 +146,6 @@ const ws_warp_span *ws_tracer_take(ws_tracer *tracer, size_t *count)
 {
     *count = tracer->spans.count;
     tracer->spans.count = 0;
-    tracer->open = 0;
+    memset(tracer->latest, 0, sizeof tracer->latest);
     return tracer->spans.items;
 }

@@ -1,5 +1,5 @@
-/* What each warp of an SM does in each cycle. It looks at the SM from outside, cycle by cycle, so
- * that the SMs that are not traced pay nothing. */
+/* What each warp and asynchronous unit of an SM does in each cycle. It looks at the SM from
+ * outside, so that the SMs that are not traced pay nothing. */
 #pragma once
 
 #include "core/timing/sm.h"
