@@ -5,6 +5,8 @@
 #include <math.h>
 
 #include "run/output.h"
+#include "views/async_units.h"
+#include "views/clusters.h"
 #include "views/intervals.h"
 #include "views/levels.h"
 #include "views/numbers/numbers.h"
@@ -133,21 +135,31 @@ static void put_copy(trace *trace, const ws_copy_event *copy)
     fprintf(trace->stream, ",\"bytes\":%" PRIu64 "}}", copy->bytes);
 }
 
+static uint32_t process_of(trace *trace, uint32_t sm)
+{
+    uint32_t pid = FIRST_SM_PID + sm;
+
+    if (is_new(trace, pid))
+        name_track(trace, pid, pid, ws_number_of("SM %u", sm).text);
+    return pid;
+}
+
 static void put_cta(trace *trace, const ws_recorded_launch *launch, const ws_cta_row *row)
 {
     bool overlaps = ws_timeline_overlaps(trace->timeline, launch) && row->warps;
-    uint32_t pid = FIRST_SM_PID + row->sm;
+    uint32_t pid = process_of(trace, row->sm);
     uint32_t slot = overlaps ? (uint32_t)__builtin_ctzll(row->warps) : row->slot;
     uint32_t tid = FIRST_SLOT_TID + row->sm * SLOTS + overlaps * WS_MAX_SM_WARPS + slot;
 
-    if (is_new(trace, pid))
-        name_track(trace, pid, pid, ws_number_of("SM %u", row->sm).text);
     if (is_new(trace, tid))
         name_track(trace, pid, tid,
                    ws_number_of(overlaps ? "Warp slot %u" : "CTA slot %u", slot).text);
     begin_slice(trace, pid, tid, "cta", launch->short_name, row->start, row->end);
-    fprintf(trace->stream, ",\"launch\":%u,\"cta\":%" PRIu64 ",\"ctas\":%u}}", launch->number + 1,
+    fprintf(trace->stream, ",\"launch\":%u,\"cta\":%" PRIu64 ",\"ctas\":%u", launch->number + 1,
             row->index, row->count);
+    if (ws_has_clusters(launch))
+        fprintf(trace->stream, ",\"cluster\":%" PRIu64, ws_cluster_of(launch, row->index).index);
+    fputs("}}", trace->stream);
 }
 
 static void put_ctas(trace *trace, const ws_recorded_launch *launch)
@@ -161,13 +173,13 @@ static void put_ctas(trace *trace, const ws_recorded_launch *launch)
         put_cta(trace, launch, &launch->ctas.items[i]);
 }
 
-static void put_counter(const trace *trace, const char *name, uint64_t cycle,
+static void put_counter(const trace *trace, uint32_t pid, const char *name, uint64_t cycle,
                         const char *const *keys, const double *values, int count)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-    fprintf(trace->stream, ",\n{\"ph\":\"C\",\"pid\":%u,\"tid\":%u,\"name\":\"%s\"", GPU_PID,
-            GPU_PID, name);
+    fprintf(trace->stream, ",\n{\"ph\":\"C\",\"pid\":%u,\"tid\":%u,\"name\":\"%s\"", pid, pid,
+            name);
     put_time(trace, "ts", nanoseconds(trace, cycle));
     for (int i = 0; i < count; i++)
         fprintf(trace->stream, "%s\"%s\":%s", i ? "," : ",\"args\":{", keys[i],
@@ -193,9 +205,35 @@ static void put_levels(const trace *trace, uint64_t cycle, ws_span span)
         states[state] = ws_state_key(state);
         occupancy += 100 * warps[state] / trace->gpu->sm_max_warps;
     }
-    put_counter(trace, "Occupancy", cycle, (const char *[]){ "percent" }, &occupancy, 1);
-    put_counter(trace, "Bandwidth (GB/s)", cycle, ws_level_keys, speeds, WS_MEMORY_LEVELS);
-    put_counter(trace, "Warps per SM", cycle, states, warps, WS_STATE_COUNT);
+    put_counter(trace, GPU_PID, "Occupancy", cycle, (const char *[]){ "percent" }, &occupancy, 1);
+    put_counter(trace, GPU_PID, "Bandwidth (GB/s)", cycle, ws_level_keys, speeds, WS_MEMORY_LEVELS);
+    put_counter(trace, GPU_PID, "Warps per SM", cycle, states, warps, WS_STATE_COUNT);
+}
+
+static void put_units_of(trace *trace, uint32_t sm, uint64_t cycle, ws_span span)
+{
+    const ws_counters counters = ws_async_counters(sm);
+    const char *keys[WS_ASYNC_UNITS];
+    double percents[WS_ASYNC_UNITS];
+    g_auto(ws_series) busy = { 0 };
+
+    if (ws_span_length(span) > 0)
+        busy = ws_series_mean(trace->timeline, &counters, span);
+    for (int unit = 0; unit < WS_ASYNC_UNITS; unit++) {
+        keys[unit] = ws_async_unit_terms[unit].key;
+        percents[unit] = busy.rates ? 100 * busy.rates[unit] : 0;
+    }
+    put_counter(trace, sm == WS_ANY_SM ? GPU_PID : process_of(trace, sm), "Busy (%)", cycle, keys,
+                percents, WS_ASYNC_UNITS);
+}
+
+static void put_stretch(trace *trace, unsigned units, bool by_sm, uint64_t cycle, ws_span span)
+{
+    put_levels(trace, cycle, span);
+    if (units)
+        put_units_of(trace, WS_ANY_SM, cycle, span);
+    for (uint32_t sm = 0; units && by_sm && sm < trace->gpu->sm_count; sm++)
+        put_units_of(trace, sm, cycle, span);
 }
 
 static int by_cycle(const void *left, const void *right)
@@ -206,18 +244,21 @@ static int by_cycle(const void *left, const void *right)
 }
 
 /* For launches with no gap between them. The levels change wherever those of any of them do. */
-static void put_counters(const trace *trace, ws_launches launches)
+static void put_counters(trace *trace, ws_launches launches)
 {
     const ws_timeline *timeline = trace->timeline;
     const ws_recorded_launch *first = launches.items[0];
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(uint64_t));
     uint64_t from = first->start;
+    unsigned units = ws_async_units_of_any(trace->gpu, launches);
+    bool by_sm = false;
 
     for (uint32_t i = 0; i < launches.count; i++) {
         const ws_recorded_launch *launch = launches.items[i];
         ws_interval interval =
             ws_intervals_of(timeline, launch, ws_timeline_span(timeline, launch));
 
+        by_sm |= launch->samples.count > 0;
         g_array_append_val(edges, launch->start);
         while (ws_next_interval(&interval))
             g_array_append_vals(edges, &(uint64_t){ launch->start + interval.end }, 1);
@@ -227,12 +268,12 @@ static void put_counters(const trace *trace, ws_launches launches)
         uint64_t to = g_array_index(edges, uint64_t, i);
 
         if (to > from)
-            put_levels(trace, from,
-                       (ws_span){ ws_timeline_time(timeline, first, from),
-                                  ws_timeline_time(timeline, first, to) });
+            put_stretch(trace, units, by_sm, from,
+                        (ws_span){ ws_timeline_time(timeline, first, from),
+                                   ws_timeline_time(timeline, first, to) });
         from = to;
     }
-    put_levels(trace, from, (ws_span){ 0 });
+    put_stretch(trace, units, by_sm, from, (ws_span){ 0 });
 }
 
 static void put_events(trace *trace, ws_launches launches)

@@ -189,6 +189,25 @@ static void print_table(const ws_recording *recording, const GArray *kernels, FI
     ws_text_table_print(&table, stream, width);
 }
 
+/* The counters are those of all the kernel's timed launches. */
+static void add_async_units(ws_text_table *table, const ws_gpu *gpu, const ws_stats *stats)
+{
+    double cycles = (double)ws_max(stats->sm_active_cycles_sum, 1);
+    ws_number tensor =
+        ws_format_percent(MIN(1, stats->tensor_busy_cycles / cycles / gpu->sm_subcores));
+    ws_number copy = ws_format_percent(MIN(1, stats->copy_busy_cycles / cycles));
+
+    if (stats->tensor_busy_cycles) {
+        ws_add_cell(table, "%s", "");
+        ws_add_cell(table, _("tensor cores busy for %s of an SM's active time"), tensor.text);
+    }
+    if (stats->bulk_copies) {
+        ws_add_cell(table, "%s", "");
+        ws_add_cell(table, _("bulk copies of %s in all, under way for %s of an SM's active time"),
+                    ws_format_bytes((double)stats->bulk_bytes).text, copy.text);
+    }
+}
+
 static void print_resources(const ws_recording *recording, const GArray *kernels, FILE *stream,
                             size_t width)
 {
@@ -202,6 +221,7 @@ static void print_resources(const ws_recording *recording, const GArray *kernels
                     launch->registers_from_cubin ? _("cubin") : _("estimate"),
                     100 * ws_metric_value(WS_METRIC_THEORETICAL_OCCUPANCY, &recording->gpu, launch),
                     _(ws_limit_terms[launch->occupancy.limit].label));
+        add_async_units(&table, &recording->gpu, &launch->stats);
     }
     ws_text_table_print(&table, stream, width);
 }

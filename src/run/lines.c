@@ -258,3 +258,18 @@ const char *ws_lines_hint(const ws_lines *lines)
         return NULL;
     return _("Build with nvcc -lineinfo to see CUDA lines in place of PTX.");
 }
+
+char *ws_cut_opcode(char *text)
+{
+    for (char *word = text; *word;) {
+        size_t length = strcspn(word, " ;");
+
+        if (g_ascii_islower(*word) && word[length - 1] != ':') {
+            word[length] = '\0';
+            return word;
+        }
+        word += *word == '{' ? 1 : *word == '.' ? strcspn(word, ";") : length;
+        word += strspn(word, " ;");
+    }
+    return NULL;
+}

@@ -73,5 +73,9 @@ char *ws_line_place(const ws_lines *lines, const ws_line_row *row); /* "scan.cu:
 /* Valid UTF-8 with no indentation or control character; empty if the file could not be read. */
 char *ws_line_text(const ws_lines *lines, const ws_line_row *row);
 
+/* Ends a compact line of PTX after its opcode, and gives that; or null. It passes over braces,
+ * labels, declarations and a guard. */
+char *ws_cut_opcode(char *text);
+
 /* How to get source lines where there are none; else null. */
 const char *ws_lines_hint(const ws_lines *lines);

@@ -15,11 +15,13 @@ librun_la_SOURCES = \
 	src/run/findings/findings.c src/run/findings/findings.h \
 	src/run/findings/inquiry.c src/run/findings/inquiry.h \
 	src/run/findings/peaks.c src/run/findings/peaks.h \
+	src/run/findings/roles.c \
 	src/run/findings/rules_grid.c \
 	src/run/findings/rules_lanes.c \
 	src/run/findings/rules_limits.c \
 	src/run/findings/rules_memory.c \
 	src/run/findings/rules_run.c \
+	src/run/findings/rules_stages.c \
 	src/run/fold.c src/run/fold.h \
 	src/run/gpu_file.c src/run/gpu_file.h \
 	src/run/guardian.c src/run/guardian.h \

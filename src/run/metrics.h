@@ -40,3 +40,9 @@ double ws_metric_value(ws_metric metric, const ws_gpu *gpu, const ws_recorded_la
 
 /* The reason for which warps waited longest; WS_STATE_EMPTY if none ever waited. */
 ws_warp_state ws_top_stall(const ws_stats *stats);
+
+/* Whether it uses bulk copies or wgmma. */
+static inline bool ws_works_ahead(const ws_stats *stats)
+{
+    return stats->bulk_copies || stats->state_cycles[WS_STATE_TENSOR];
+}

@@ -1,6 +1,7 @@
 /* What is happening at this cycle? */
 #include "views/chip.h"
 
+#include "views/clusters.h"
 #include "views/legend.h"
 #include "views/levels.h"
 #include "views/moment.h"
@@ -28,14 +29,13 @@ static ws_rect cell_of(ws_rect rect, grid grid, uint32_t index)
                         grid.columns);
 }
 
-static uint32_t gpc_count(const ws_gpu *gpu)
+static uint32_t most_sms_in_gpc(const ws_gpu *gpu)
 {
-    return MIN(gpu->gpc_count, gpu->sm_count);
-}
+    uint32_t most = 1;
 
-static uint32_t first_sm_of(const ws_gpu *gpu, uint32_t gpc)
-{
-    return (uint32_t)ws_div_up((uint64_t)gpc * gpu->sm_count, gpc_count(gpu));
+    for (uint32_t gpc = 0; gpc < ws_gpu_gpcs(gpu); gpc++)
+        most = MAX(most, ws_gpu_first_sm_of(gpu, gpc + 1) - ws_gpu_first_sm_of(gpu, gpc));
+    return most;
 }
 
 static double gap_within(const ws_canvas *canvas, ws_rect rect)
@@ -47,7 +47,7 @@ static double gap_within(const ws_canvas *canvas, ws_rect rect)
 static floor_plan plan_floor(const ws_canvas *canvas, ws_rect area)
 {
     const ws_gpu *gpu = canvas->gpu;
-    uint32_t gpcs = gpc_count(gpu), sms = (uint32_t)ws_div_up(gpu->sm_count, gpcs);
+    uint32_t gpcs = ws_gpu_gpcs(gpu), sms = most_sms_in_gpc(gpu);
     floor_plan best = { .gpcs = { 1, 1 }, .sms = { 1, 1 }, .slots = { 1, 1 } };
     double best_score = -1;
 
@@ -139,11 +139,13 @@ static void say_sm(ws_canvas *canvas, const floor_plan *plan, ws_rect tile, cons
 }
 
 static void mark_selection(ws_canvas *canvas, const floor_plan *plan, ws_rect tile,
-                           const ws_sample *sample, uint32_t sm)
+                           const ws_sample *sample, uint32_t sm, const ws_peers *peers)
 {
     ws_selected_slots slots = ws_slots_selected(canvas, sample, sm);
     ws_rect cells[WS_MAX_SM_WARPS];
 
+    for (uint32_t i = 0; i < peers->count; i++)
+        slots.cta |= ws_slots_of_cta(peers->items[i], sample, sm);
     if ((canvas->frame->has_sm && canvas->frame->sm == sm) ||
         (slots.cta && !shows_slots(canvas, plan)))
         ws_outline(canvas, tile, 2 * canvas->hairline, canvas->theme->accent);
@@ -180,9 +182,11 @@ static ws_rect tile_of(const ws_canvas *canvas, const floor_plan *plan, ws_rect 
 static void draw_gpc(ws_canvas *canvas, const floor_plan *plan, ws_rect rect,
                      const ws_sample *sample, uint32_t gpc)
 {
-    uint32_t first = first_sm_of(canvas->gpu, gpc), end = first_sm_of(canvas->gpu, gpc + 1);
+    uint32_t first = ws_gpu_first_sm_of(canvas->gpu, gpc),
+             end = ws_gpu_first_sm_of(canvas->gpu, gpc + 1);
     uint32_t last = canvas->gpu->sm_count - 1;
     double gap = gap_within(canvas, rect);
+    ws_peers peers = ws_peers_of(canvas->launch, canvas->cta);
 
     rect = ws_inset(rect, gap);
     ws_fill(canvas, rect, canvas->theme->panel);
@@ -211,7 +215,7 @@ static void draw_gpc(ws_canvas *canvas, const floor_plan *plan, ws_rect rect,
     for (uint32_t sm = first; sm < end; sm++) {
         ws_rect tile = tile_of(canvas, plan, rect, sm - first);
 
-        mark_selection(canvas, plan, tile, sample, sm);
+        mark_selection(canvas, plan, tile, sample, sm, &peers);
         if (ws_hovered(canvas, cell_of(rect, plan->sms, sm - first)))
             say_sm(canvas, plan, tile, sample, sm);
     }
@@ -347,7 +351,7 @@ static void draw_chip(ws_canvas *canvas, ws_rect area)
     band.y = ws_row_of(area, rows_above, plan.gpcs.rows).y;
     if (!canvas->brief)
         draw_memory_band(canvas, band, sample);
-    for (uint32_t gpc = 0; gpc < gpc_count(canvas->gpu); gpc++) {
+    for (uint32_t gpc = 0; gpc < ws_gpu_gpcs(canvas->gpu); gpc++) {
         ws_rect rect = cell_of(area, plan.gpcs, gpc);
 
         if (gpc / plan.gpcs.columns >= rows_above)

@@ -6,7 +6,16 @@
 
 /* The choices of `placement`: ways to colour CTAs, and one that shows the SMs' busy times instead.
  */
-enum { WS_BY_DURATION, WS_BY_START, WS_BY_SM, WS_BY_INDEX, WS_BY_LAUNCH, WS_BALANCE };
+enum {
+    WS_BY_DURATION,
+    WS_BY_START,
+    WS_BY_SM,
+    WS_BY_INDEX,
+    WS_BY_LAUNCH,
+    WS_BY_CLUSTER,
+    WS_BY_GPC,
+    WS_BALANCE
+};
 extern const ws_term ws_placement_choices[];
 
 /* The scale of the frame's choice, for the canvas's launch and those in its range. */

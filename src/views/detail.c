@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-enum { WORKING_STRETCH_CYCLES = 1000 };
+#include "run/metrics.h"
+
+/* A stage of a pipeline alone takes about a thousand. */
+enum { WORKING_STRETCH_CYCLES = 1000, PIPELINE_STRETCH_CYCLES = 10000 };
 
 /* How many of the samples lie before `cycle`. */
 static uint32_t count_before(const ws_sample *samples, uint32_t count, uint64_t cycle)
@@ -211,16 +214,18 @@ ws_span ws_working_stretch(const ws_timeline *timeline, const ws_recorded_launch
     ws_span whole = ws_timeline_span(timeline, launch);
     uint32_t sm = ws_frame_sm(frame, gpu);
     double start = ws_timeline_time(timeline, launch, first_work(gpu, launch, sm));
+    double length =
+        ws_works_ahead(&launch->stats) ? PIPELINE_STRETCH_CYCLES : WORKING_STRETCH_CYCLES;
 
     if (frame->has_cursor)
-        start = floor(frame->cursor) - WORKING_STRETCH_CYCLES / 2.0;
+        start = floor(frame->cursor) - length / 2;
     start = start < whole.end ? fmax(start, whole.start) : whole.start;
 
-    double end = fmin(start + WORKING_STRETCH_CYCLES, whole.end);
+    double end = fmin(start + length, whole.end);
     if (!frame->has_cursor && launch->trace.sm == sm && launch->trace.end) {
         double traced = ws_timeline_time(timeline, launch, launch->trace.end);
 
-        end = traced > start + WORKING_STRETCH_CYCLES / 10.0 ? fmin(end, traced) : end;
+        end = traced > start + length / 10 ? fmin(end, traced) : end;
     }
     return (ws_span){ start, fmax(end, start + 1) };
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RISING = 1, FALLING = 2, UPRIGHT = 4 };
+enum { RISING = 1, FALLING = 2, UPRIGHT = 4, LEVEL = 8 };
 
 typedef struct {
     uint8_t grey, hatching;
@@ -11,13 +11,13 @@ typedef struct {
 
 /* The commonest states are plain. The memory levels have the colours of some of these. */
 static const shade state_shades[] = {
-    [WS_STATE_ISSUE] = { 0x00, 0 },          [WS_STATE_NOT_SELECTED] = { 0xff, RISING },
-    [WS_STATE_DEPENDENCY] = { 0xbe, 0 },     [WS_STATE_UNIT_BUSY] = { 0xbe, FALLING },
-    [WS_STATE_MEMORY] = { 0x85, 0 },         [WS_STATE_SHARED] = { 0xff, RISING | FALLING },
-    [WS_STATE_MEMORY_QUEUE] = { 0x4a, 0 },   [WS_STATE_MSHR] = { 0x30, RISING },
-    [WS_STATE_BARRIER] = { 0x70, FALLING },  [WS_STATE_FENCE] = { 0x30, RISING | FALLING },
-    [WS_STATE_BRANCH] = { 0xbe, UPRIGHT },   [WS_STATE_FETCH] = { 0xff, UPRIGHT },
-    [WS_STATE_MBARRIER] = { 0xff, FALLING }, [WS_STATE_TENSOR] = { 0x70, UPRIGHT },
+    [WS_STATE_ISSUE] = { 0x00, 0 },         [WS_STATE_NOT_SELECTED] = { 0xff, RISING },
+    [WS_STATE_DEPENDENCY] = { 0xbe, 0 },    [WS_STATE_UNIT_BUSY] = { 0xbe, FALLING },
+    [WS_STATE_MEMORY] = { 0x85, 0 },        [WS_STATE_SHARED] = { 0xff, RISING | FALLING },
+    [WS_STATE_MEMORY_QUEUE] = { 0x4a, 0 },  [WS_STATE_MSHR] = { 0x30, RISING },
+    [WS_STATE_BARRIER] = { 0x70, FALLING }, [WS_STATE_FENCE] = { 0x30, RISING | FALLING },
+    [WS_STATE_BRANCH] = { 0xbe, UPRIGHT },  [WS_STATE_FETCH] = { 0xff, UPRIGHT },
+    [WS_STATE_MBARRIER] = { 0xff, LEVEL },  [WS_STATE_TENSOR] = { 0x30, UPRIGHT },
 };
 _Static_assert(WS_COUNT(state_shades) == WS_STATE_COUNT, "each warp state needs a shade");
 
@@ -99,7 +99,8 @@ static cairo_surface_t *new_tile(shade shade)
         for (int x = 0; x < TILE; x++) {
             bool on_line = (shade.hatching & RISING && (x + y) % TILE < thickness) ||
                            (shade.hatching & FALLING && (x + TILE - y) % TILE < thickness) ||
-                           (shade.hatching & UPRIGHT && x < thickness);
+                           (shade.hatching & UPRIGHT && x < thickness) ||
+                           (shade.hatching & LEVEL && y < thickness);
 
             pixels[y * TILE + x] = !on_line            ? shade.grey * 0x010101U
                                    : shade.grey < 0x80 ? 0xffffff

@@ -10,27 +10,11 @@ static char *ptx_text(const ws_canvas *canvas, ws_text_index *index,
     return ws_text_line_compact(index, canvas->recording->modules.items[launch->module].text, line);
 }
 
-/* Passes over braces, labels, declarations and a guard. The result is a part of `text`. */
-static char *cut_opcode(char *text)
-{
-    for (char *word = text; *word;) {
-        size_t length = strcspn(word, " ;");
-
-        if (g_ascii_islower(*word) && word[length - 1] != ':') {
-            word[length] = '\0';
-            return word;
-        }
-        word += *word == '{' ? 1 : *word == '.' ? strcspn(word, ";") : length;
-        word += strspn(word, " ;");
-    }
-    return NULL;
-}
-
 void ws_show_opcode(ws_canvas *canvas, ws_text_index *index, const ws_recorded_launch *launch,
                     uint32_t ptx_line, ws_rect box, ws_style style)
 {
     g_autofree char *text = ptx_text(canvas, index, launch, ptx_line);
-    char *opcode = cut_opcode(text);
+    char *opcode = ws_cut_opcode(text);
 
     while (opcode && ws_text_width(canvas, opcode) > box.width) {
         char *dot = strrchr(opcode, '.');

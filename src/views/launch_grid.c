@@ -1,5 +1,7 @@
 #include "views/launch_grid.h"
 
+#include "views/clusters.h"
+
 /* CTAs lie in rows of `width`: the grid's own, or a power of two if it has only one. Where CTAs are
  * smaller than pixels, or the recording merged them, a bin stands for several. */
 typedef struct {
@@ -64,7 +66,9 @@ static void paint_bins(ws_canvas *canvas, const grid_map *map, ws_rect plot, con
                                            ? canvas->theme->panel
                                            : ws_mean_cta_color(canvas, ramp, canvas->launch));
     double side = fmin(plot.width / map->columns, plot.height / map->rows);
-    uint32_t gap = side > 0.6 * canvas->em ? ws_pixels(canvas, canvas->hairline) : 0;
+    uint32_t gap = side > 0.6 * canvas->em && !ws_has_clusters(canvas->launch)
+                       ? ws_pixels(canvas, canvas->hairline)
+                       : 0;
 
     for (uint32_t y = 0; y < map->rows; y++) {
         ws_pixel_run rows =
@@ -83,6 +87,30 @@ static void paint_bins(ws_canvas *canvas, const grid_map *map, ws_rect plot, con
         }
     }
     ws_raster_end(canvas, &raster);
+}
+
+/* Where there is room, gaps part the clusters in place of the CTAs. */
+static void part_clusters(ws_canvas *canvas, const grid_map *map, ws_rect plot)
+{
+    const ws_recorded_launch *launch = canvas->launch;
+    double width = plot.width / (double)map->width, height = plot.height / (double)map->height;
+    double thick = canvas->hairline;
+    uint64_t ctas = ws_volume(launch->grid);
+
+    if (!ws_has_clusters(launch) || fmin(width, height) < 4 * thick)
+        return;
+    for (uint64_t cta = 0; cta < ctas; cta++) {
+        uint64_t own = ws_cluster_of(launch, cta).index, column = cta % map->width,
+                 row = cta / map->width;
+        double x = plot.x + (double)column * width, y = plot.y + (double)row * height;
+
+        if (column && ws_cluster_of(launch, cta - 1).index != own)
+            ws_add_rect(canvas, (ws_rect){ x - thick, y - thick, 2 * thick, height + thick });
+        if (row && ws_cluster_of(launch, cta - map->width).index != own)
+            ws_add_rect(canvas, (ws_rect){ x, y - thick, width, 2 * thick });
+    }
+    ws_set_color(canvas, canvas->theme->ground, 1);
+    cairo_fill(canvas->cr);
 }
 
 static void draw_axes(ws_canvas *canvas, const grid_map *map, ws_rect plot)
@@ -122,7 +150,7 @@ void ws_draw_launch_grid(ws_canvas *canvas, ws_rect area, const ws_ramp *ramp)
     ws_cut_top(&area, 0.3 * canvas->em);
     ws_cut_bottom(&area, ws_axis_bottom_height(canvas));
     if (is_folded(launch->grid))
-        map.width = folded_width(ctas, area);
+        map.width = ws_round_up(folded_width(ctas, area), ws_cluster_of(launch, 0).size.x);
     map.height = ws_div_up(ctas, map.width);
     ws_cut_left(&area, ws_axis_left_width(canvas, (double)map.height));
 
@@ -132,9 +160,16 @@ void ws_draw_launch_grid(ws_canvas *canvas, ws_rect area, const ws_ramp *ramp)
             ws_format_count(launch->number + 1).text, launch->short_name);
     if (!canvas->probe || ws_hovered(canvas, plot))
         fill_bins(canvas, &map, plot);
-    if (!canvas->probe)
+    if (!canvas->probe) {
         paint_bins(canvas, &map, plot, ramp);
+        part_clusters(canvas, &map, plot);
+    }
     draw_axes(canvas, &map, plot);
+
+    ws_peers peers = ws_peers_of(launch, canvas->cta);
+
+    for (uint32_t i = 0; i < peers.count; i++)
+        mark_cta(canvas, &map, plot, peers.items[i]->index);
     if (canvas->frame->has_cta && canvas->frame->cta < ctas)
         mark_cta(canvas, &map, plot, canvas->frame->cta);
     if (map.bins && ws_hovered(canvas, plot)) {

@@ -1,5 +1,6 @@
 #include "views/legend.h"
 #include "run/untimed.h"
+#include "views/clusters.h"
 
 static void draw_heading(ws_canvas *canvas, ws_rect *area, const char *title, const char *facts,
                          ws_launch_status status)
@@ -40,6 +41,8 @@ static void draw_heading_of(ws_canvas *canvas, ws_rect *area, const ws_recorded_
         PLURAL_("%s CTA of %s threads · %s", "%s CTAs of %s threads · %s", ws_volume(launch->grid)),
         ws_format_size(launch->grid).text, ws_format_size(launch->block).text,
         ws_format_launch_time(canvas->gpu, launch).text);
+    if (ws_has_clusters(launch))
+        g_string_append_printf(facts, _(" · clusters of %s"), ws_format_size(launch->cluster).text);
     draw_heading(canvas, area, launch->short_name, facts->str, launch->status);
 }
 
@@ -168,6 +171,8 @@ size_t ws_state_legend_items(const ws_canvas *canvas, const double amounts[WS_ST
     /* A low page has no room to name what is too rare to be seen. */
     for (int state = 0; state < WS_STATE_COUNT; state++) {
         if (canvas->theme->paper && amounts[state] <= (canvas->brief ? 0.005 * total : 0))
+            continue;
+        if (amounts[state] == 0 && !ws_lists_state(canvas->launch, state))
             continue;
         items[count++] = (ws_legend_item){
             .label = _(ws_state_labels[state]),

@@ -34,6 +34,13 @@ static inline void ws_count_legend_in(ws_legend_item *items, size_t count, const
 
 void ws_legend(ws_canvas *canvas, ws_rect *area, const ws_legend_item *items, size_t count);
 
+/* Few kernels ever wait for an mbarrier or a warpgroup's products, so only those that do list them.
+ */
+static inline bool ws_lists_state(const ws_recorded_launch *launch, ws_warp_state state)
+{
+    return state < WS_STATE_MBARRIER || (launch && launch->stats.state_cycles[state]);
+}
+
 /* Fills items for the warp states, each with its share of `amounts`, and gives their count. */
 size_t ws_state_legend_items(const ws_canvas *canvas, const double amounts[WS_STATE_COUNT],
                              ws_legend_item items[WS_STATE_COUNT]);

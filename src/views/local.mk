@@ -1,5 +1,7 @@
 noinst_LTLIBRARIES += libviews.la
 libviews_la_SOURCES = \
+	src/views/async_lanes.c src/views/async_lanes.h \
+	src/views/async_units.c src/views/async_units.h \
 	src/views/axis.c src/views/axis.h \
 	src/views/balance.c src/views/balance.h \
 	src/views/buffers.c src/views/buffers.h \
@@ -9,6 +11,7 @@ libviews_la_SOURCES = \
 	src/views/chart/lines.c src/views/chart/parts.h \
 	src/views/chip.c src/views/chip.h \
 	src/views/close_up.c \
+	src/views/clusters.c src/views/clusters.h \
 	src/views/compare.c src/views/compare.h \
 	src/views/ctas.c src/views/ctas.h \
 	src/views/detail.c src/views/detail.h \

@@ -29,9 +29,12 @@ void ws_draw_launch_means(ws_canvas *canvas, ws_rect area)
 {
     const ws_recorded_launch *launch = canvas->launch;
     double greatest = 0;
+    uint32_t rows = 0;
 
-    for (int state = 0; state < WS_STATE_COUNT; state++)
+    for (int state = 0; state < WS_STATE_COUNT; state++) {
         greatest = fmax(greatest, mean_warps(launch, state));
+        rows += ws_lists_state(launch, state);
+    }
     if (greatest == 0) {
         ws_text(canvas, area, WS_STYLE(.align = WS_CENTER, .dim = true), "%s",
                 launch->status == WS_LAUNCH_RUNNING ? _("No warp has started yet.")
@@ -44,10 +47,10 @@ void ws_draw_launch_means(ws_canvas *canvas, ws_rect area)
     ws_text(canvas, ws_cut_top(&area, canvas->line), WS_PLAIN, "%s", _("Mean warps of a busy SM"));
     ws_cut_top(&area, 0.3 * canvas->em);
     area.width = fmin(area.width, 50 * canvas->em);
-    area.height = fmin(area.height, WS_STATE_COUNT * 1.9 * canvas->em);
-    for (int state = 0; state < WS_STATE_COUNT && area.height >= WS_STATE_COUNT * canvas->em;
-         state++)
-        draw_state(canvas, ws_row_of(area, state, WS_STATE_COUNT), state, greatest);
+    area.height = fmin(area.height, rows * 1.9 * canvas->em);
+    for (uint32_t state = 0, row = 0; row < rows && area.height >= rows * canvas->em; state++)
+        if (ws_lists_state(launch, state))
+            draw_state(canvas, ws_row_of(area, row++, rows), state, greatest);
 }
 
 void ws_say_launch_means(ws_canvas *canvas, const ws_recorded_launch *launch)

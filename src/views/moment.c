@@ -1,5 +1,6 @@
 #include "views/moment.h"
 
+#include "views/clusters.h"
 #include "views/detail.h"
 #include "views/instruction.h"
 #include "views/legend.h"
@@ -183,6 +184,8 @@ static void say_warp(ws_canvas *canvas, const ws_recorded_launch *launch, uint32
         ws_say(canvas, _("A warp in slot %u on sub-core %u"), slot, subcore);
     else
         ws_say(canvas, _("Warp %u of its CTA, in slot %u on sub-core %u"), warp, slot, subcore);
+    if (hit->has_cta)
+        ws_say_cluster(canvas, launch, cta);
 }
 
 void ws_say_span(ws_canvas *canvas, const ws_recorded_launch *launch, uint32_t sm,
@@ -234,18 +237,22 @@ static uint64_t slots_at_line(const ws_recorded_launch *launch, uint32_t sm, uin
     return slots;
 }
 
+uint64_t ws_slots_of_cta(const ws_cta_row *cta, const ws_sample *sample, uint32_t sm)
+{
+    return cta && cta->sm == sm && cta->start < sample->cycle && sample->cycle <= cta->end
+               ? cta->warps
+               : 0;
+}
+
 ws_selected_slots ws_slots_selected(const ws_canvas *canvas, const ws_sample *sample, uint32_t sm)
 {
     const ws_frame *frame = canvas->frame;
-    const ws_cta_row *cta = canvas->cta;
-
-    ws_selected_slots slots = { .line = slots_at_line(canvas->launch, sm, sample->cycle - 1,
+    ws_selected_slots slots = { .cta = ws_slots_of_cta(canvas->cta, sample, sm),
+                                .line = slots_at_line(canvas->launch, sm, sample->cycle - 1,
                                                       frame->ptx_line) };
 
     if (frame->has_warp && ws_frame_sm(frame, canvas->gpu) == sm && frame->warp < WS_MAX_SM_WARPS)
         slots.warp = UINT64_C(1) << frame->warp;
-    if (cta && cta->sm == sm && cta->start < sample->cycle && sample->cycle <= cta->end)
-        slots.cta = cta->warps;
     return slots;
 }
 

@@ -40,6 +40,8 @@ typedef struct {
     uint64_t cta, warp, line;
 } ws_selected_slots;
 
+/* `cta` may be null. */
+uint64_t ws_slots_of_cta(const ws_cta_row *cta, const ws_sample *sample, uint32_t sm);
 ws_selected_slots ws_slots_selected(const ws_canvas *canvas, const ws_sample *sample, uint32_t sm);
 /* `cells` has the place of each of those slots. */
 void ws_mark_slots(ws_canvas *canvas, ws_selected_slots slots,

@@ -1,6 +1,7 @@
 /* Is the GPU full, and of what? */
 #include "views/occupancy.h"
 
+#include "views/async_lanes.h"
 #include "views/ctas.h"
 #include "views/time_plot.h"
 
@@ -157,6 +158,9 @@ static void draw_occupancy(ws_canvas *canvas, ws_rect area)
 {
     ws_range_heading(canvas, &area);
     draw_legend(canvas, &area);
+    if (!canvas->brief)
+        ws_cut_left(&area, fmax(0, ws_async_names_width(canvas) -
+                                       ws_axis_left_width(canvas, canvas->gpu->sm_count)));
     ws_time_column(canvas, &area, canvas->gpu->sm_count);
     if (canvas->brief) {
         draw_states(canvas, area);
@@ -164,6 +168,7 @@ static void draw_occupancy(ws_canvas *canvas, ws_rect area)
     }
     draw_states(canvas, ws_snap_rect(canvas, ws_cut_top(&area, 0.4 * area.height)));
     ws_cut_top(&area, canvas->em);
+    ws_draw_async_lanes(canvas, &area, WS_ANY_SM);
     draw_resident(canvas, area);
 }
 

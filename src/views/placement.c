@@ -1,5 +1,6 @@
 /* Where did the CTAs go, and is there a tail? */
 #include "views/balance.h"
+#include "views/clusters.h"
 #include "views/detail.h"
 #include "views/launch_grid.h"
 #include "views/time_plot.h"
@@ -258,14 +259,60 @@ static void mark_cta(ws_canvas *canvas, ws_rect plot, const ws_cta_row *row)
     }
 }
 
+/* A cluster never crosses these lines. */
+static void part_gpcs(ws_canvas *canvas, ws_rect plot)
+{
+    const ws_gpu *gpu = canvas->gpu;
+
+    if (plot.height < 0.5 * canvas->em * ws_gpu_gpcs(gpu))
+        return;
+    for (uint32_t gpc = 1; gpc < ws_gpu_gpcs(gpu); gpc++)
+        ws_fill(canvas,
+                (ws_rect){ plot.x,
+                           ws_row_of(plot, ws_gpu_first_sm_of(gpu, gpc), gpu->sm_count).y -
+                               canvas->hairline / 2,
+                           plot.width, canvas->hairline },
+                canvas->theme->text);
+}
+
+static void name_gpcs(ws_canvas *canvas, ws_rect margin)
+{
+    const ws_gpu *gpu = canvas->gpu;
+    double each = margin.height / gpu->sm_count;
+
+    ws_text(canvas, ws_cut_right(&margin, canvas->line),
+            WS_STYLE(.align = WS_CENTER, .turned = true), "%s", _("GPC"));
+    for (uint32_t gpc = 0; gpc < ws_gpu_gpcs(gpu); gpc++) {
+        uint32_t first = ws_gpu_first_sm_of(gpu, gpc), end = ws_gpu_first_sm_of(gpu, gpc + 1);
+
+        if ((end - first) * each >= canvas->em)
+            ws_text(
+                canvas,
+                (ws_rect){ margin.x, margin.y + first * each, margin.width, (end - first) * each },
+                WS_STYLE(.align = WS_CENTER, .dim = true), "%u", gpc);
+    }
+}
+
 static void draw_bars(ws_canvas *canvas, ws_rect area, const ws_ramp *ramp)
 {
+    bool by_gpc = ws_has_clusters(canvas->launch) || canvas->frame->choice == WS_BY_GPC;
+    double margin = canvas->line + 0.6 * canvas->em +
+                    ws_text_width(canvas, ws_format_count(ws_gpu_gpcs(canvas->gpu) - 1).text);
+    ws_peers peers = ws_peers_of(canvas->launch, canvas->cta);
+
+    ws_cut_right(&area, by_gpc ? margin : 0);
     ws_time_column(canvas, &area, canvas->gpu->sm_count);
     if (!canvas->probe)
         paint_bars(canvas, area, ramp);
+    if (by_gpc) {
+        part_gpcs(canvas, area);
+        name_gpcs(canvas, (ws_rect){ ws_right(area), area.y, margin, area.height });
+    }
     ws_sm_axis(canvas, area);
     if (ws_time_plot_finish(canvas, area, true))
         say_bar(canvas, area);
+    for (uint32_t i = 0; i < peers.count; i++)
+        mark_cta(canvas, area, peers.items[i]);
     if (canvas->cta)
         mark_cta(canvas, area, canvas->cta);
 }

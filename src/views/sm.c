@@ -1,6 +1,6 @@
 /* The selected SM at one cycle: its CTAs, their warps, and why each one waits. */
+#include "views/async_lanes.h"
 #include "views/ctas.h"
-#include "views/detail.h"
 #include "views/legend.h"
 #include "views/moment.h"
 
@@ -144,25 +144,35 @@ static void draw_ctas(ws_canvas *canvas, ws_rect area, const ws_sample *sample)
     ws_mark_slots(canvas, selected, cells);
 }
 
-static void draw_reasons(ws_canvas *canvas, ws_rect area, const double counts[WS_STATE_COUNT])
+static void draw_reasons(ws_canvas *canvas, ws_rect area, const ws_legend_item *items,
+                         uint32_t count)
 {
-    ws_legend_item items[WS_STATE_COUNT];
-    size_t count = ws_state_legend_items(canvas, counts, items);
-
-    for (size_t state = 0; state < count; state++) {
-        ws_rect line = ws_row_of(area, (uint32_t)state, WS_STATE_COUNT);
-        ws_style style = { .dim = counts[state] == 0 };
+    for (uint32_t i = 0; i < count; i++) {
+        ws_rect line = ws_row_of(area, i, count);
+        ws_style style = { .dim = items[i].exact == 0 };
 
         if (ws_hovered(canvas, line))
-            ws_say(canvas, "%s", items[state].help);
+            ws_say(canvas, "%s", items[i].help);
         ws_fill(canvas, ws_inset(ws_cut_left(&line, line.height), 0.2 * line.height),
-                items[state].color);
+                items[i].color);
         ws_cut_left(&line, 0.2 * canvas->em);
         ws_rect number = ws_cut_right(&line, 2 * canvas->em);
-        ws_text(canvas, line, style, "%s", items[state].label);
+        ws_text(canvas, line, style, "%s", items[i].label);
         style.align = WS_RIGHT;
-        ws_text(canvas, number, style, "%.0f", counts[state]);
+        ws_text(canvas, number, style, "%.0f", items[i].exact);
     }
+}
+
+/* The lanes cover the range that the other views show. */
+static void draw_units(ws_canvas *canvas, ws_rect *area)
+{
+    ws_rect plots = *area;
+
+    ws_cut_left(&plots, ws_async_names_width(canvas));
+    ws_cut_right(&plots, canvas->hairline);
+    plots.height = fmin(plots.height, 4 * canvas->em);
+    ws_draw_async_lanes(canvas, &plots, canvas->frame->sm);
+    ws_cut_top(area, plots.y - area->y);
 }
 
 static void draw_sm(ws_canvas *canvas, ws_rect area)
@@ -184,11 +194,16 @@ static void draw_sm(ws_canvas *canvas, ws_rect area)
             PLURAL_("%u warp of %u", "%u warps of %u", warps), warps, canvas->gpu->sm_max_warps);
     ws_cut_top(&area, 0.5 * canvas->em);
 
-    double line = CLAMP(area.height / 2 / WS_STATE_COUNT, 1.1 * canvas->em, 1.5 * canvas->em);
-    if (area.height < line * WS_STATE_COUNT + 3 * canvas->line)
+    ws_legend_item items[WS_STATE_COUNT];
+    uint32_t count = (uint32_t)ws_state_legend_items(canvas, counts, items);
+    double line = CLAMP(area.height / 2 / count, 1.1 * canvas->em, 1.5 * canvas->em);
+
+    if (area.height < line * count + 3 * canvas->line)
         return;
-    draw_reasons(canvas, ws_cut_top(&area, line * WS_STATE_COUNT), counts);
+    draw_reasons(canvas, ws_cut_top(&area, line * count), items, count);
     ws_cut_top(&area, 0.6 * canvas->em);
+    if (area.height > 7 * canvas->em)
+        draw_units(canvas, &area);
     draw_ctas(canvas, area, sample);
 }
 

@@ -67,19 +67,24 @@ static void draw_peak(ws_canvas *canvas, ws_rect row, ws_peak peak, double label
 void ws_draw_peaks(ws_canvas *canvas, ws_rect *area, ws_earlier earlier)
 {
     double em = canvas->em, shares[WS_PEAK_COUNT], label_width = 0;
-    uint32_t rows = (uint32_t)CLAMP((area->height - 2 * em) / (LEAST_ROW * em), 1, WS_PEAK_COUNT);
+    bool copies =
+        canvas->launch->stats.bulk_copies || (earlier.launch && earlier.launch->stats.bulk_copies);
+    uint32_t listed = WS_PEAK_COUNT - !copies;
+    uint32_t rows = (uint32_t)CLAMP((area->height - 2 * em) / (LEAST_ROW * em), 1, listed);
     bool shown[WS_PEAK_COUNT];
 
     for (ws_peak peak = 0; peak < WS_PEAK_COUNT; peak++) {
         shares[peak] = ws_peak_share(peak, canvas->gpu, canvas->launch);
         label_width = fmax(label_width, ws_text_width(canvas, _(ws_peak_table[peak].label)));
     }
+    if (!copies)
+        shares[WS_PEAK_COPY] = -1;
 
     double rest = choose_busiest(shares, rows, shown);
     g_autofree char *note = rest > 0 ? g_strdup_printf(_("the rest ≤ %.0f%%"), ceil(100 * rest))
                                      : g_strdup(_("the rest are idle"));
 
-    ws_section_heading(canvas, area, _("Share of each peak"), rows < WS_PEAK_COUNT ? note : NULL);
+    ws_section_heading(canvas, area, _("Share of each peak"), rows < listed ? note : NULL);
 
     double height = CLAMP(area->height / rows, LEAST_ROW * em, MOST_ROW * em);
 

@@ -56,7 +56,8 @@ ws_color ws_viridis(double share)
 }
 
 /* Related states share a hue and differ in lightness: green is ready, blue is arithmetic, warm
- * colours are memory, purple is synchronization and grey is the front end. */
+ * colours are memory, purple is synchronization and grey is the front end. Each two stay apart
+ * under protanopia, deuteranopia and tritanopia, and each shows on both grounds. */
 ws_color ws_state_color(ws_warp_state state)
 {
     static const ws_color colors[] = {
@@ -72,8 +73,8 @@ ws_color ws_state_color(ws_warp_state state)
         [WS_STATE_FENCE] = 0x84407a,
         [WS_STATE_BRANCH] = 0x6e6e6e,
         [WS_STATE_FETCH] = 0xababab,
-        [WS_STATE_MBARRIER] = 0xecc9de,
-        [WS_STATE_TENSOR] = 0x1b3a73,
+        [WS_STATE_MBARRIER] = 0xa078f0,
+        [WS_STATE_TENSOR] = 0x1838b0,
     };
     _Static_assert(WS_COUNT(colors) == WS_STATE_COUNT, "each warp state needs a colour");
 

@@ -1,7 +1,7 @@
 #include "views/warp_rows.h"
 
+#include "views/async_lanes.h"
 #include "views/ctas.h"
-#include "views/detail.h"
 #include "views/time_plot.h"
 
 static uint32_t slots_used(const ws_gpu *gpu, const ws_recorded_launch *launch, uint32_t sm)
@@ -113,7 +113,7 @@ double ws_warp_axis_width(ws_canvas *canvas)
     ws_dim3 grid = canvas->launch->grid;
     double name = ws_text_width(canvas, ws_format_cta(grid, ws_volume(grid) - 1).text);
 
-    return fmax(ws_axis_left_width(canvas, WS_MAX_SM_WARPS),
+    return fmax(fmax(ws_axis_left_width(canvas, WS_MAX_SM_WARPS), ws_async_names_width(canvas)),
                 canvas->line + name + 0.8 * canvas->em);
 }
 

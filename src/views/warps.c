@@ -1,5 +1,5 @@
 /* Why did nothing issue here? */
-#include "views/detail.h"
+#include "views/async_lanes.h"
 #include "views/instruction.h"
 #include "views/issue_lanes.h"
 #include "views/means.h"
@@ -243,6 +243,9 @@ static void draw_chart(ws_canvas *canvas, ws_rect area, const ws_ramp *ramp)
     ws_cut_top(&area, 0.3 * em);
     double lanes = CLAMP(0.16 * area.height, 4.5 * em, MAX(canvas->gpu->sm_subcores, 4) * 1.6 * em);
     ws_rect issue = ws_cut_top(&area, canvas->brief ? 0 : lanes + 0.6 * em);
+
+    ws_draw_async_lanes(canvas, &area, ws_frame_sm(canvas->frame, canvas->gpu));
+
     chart chart = { .rows = ws_warp_rows_in(canvas, ws_snap_rect(canvas, area),
                                             canvas->frame->choice & BY_SUBCORE),
                     .ramp = ramp };

@@ -7,13 +7,23 @@ static uint32_t ctas_on(uint32_t sm)
     return sm % INVENTED_CTAS_PER_SM + 1;
 }
 
-static void fill_sms(const ws_gpu *gpu, uint64_t cycles, uint32_t phase, ws_sm_sample *sms,
-                     ws_stats *stats)
+static void fill_units(const ws_gpu *gpu, uint64_t cycles, ws_sm_sample *sms, ws_stats *stats)
+{
+    for (uint32_t sm = 0; sm < gpu->sm_count; sm++) {
+        stats->copy_busy_cycles += sms[sm].busy_cycles[WS_ASYNC_COPY] = cycles * (sm % 4) / 4;
+        stats->tensor_busy_cycles += sms[sm].busy_cycles[WS_ASYNC_TENSOR] =
+            cycles * gpu->sm_subcores / 2;
+        stats->bulk_copies += cycles / 1000;
+    }
+}
+
+static void fill_sms(const ws_gpu *gpu, uint64_t cycles, uint32_t phase, uint32_t states,
+                     ws_sm_sample *sms, ws_stats *stats)
 {
     for (uint32_t sm = 0; sm < gpu->sm_count; sm++) {
         memset(sms[sm].slots, WS_STATE_EMPTY, sizeof sms[sm].slots);
         for (uint32_t slot = 0; slot < ctas_on(sm) * INVENTED_WARPS_PER_CTA; slot++) {
-            uint8_t state = slot % 8 ? 1 + (sm + slot / 3) % (WS_STATE_COUNT - 1) : WS_STATE_ISSUE;
+            uint8_t state = slot % 8 ? 1 + (sm + slot / 3) % (states - 1) : WS_STATE_ISSUE;
 
             sms[sm].slots[(slot + phase) % (ctas_on(sm) * INVENTED_WARPS_PER_CTA)] = state;
             sms[sm].active_cycles = cycles;
@@ -47,7 +57,10 @@ static void add_samples(const ws_gpu *gpu, ws_recorded_launch *launch, uint32_t 
         uint64_t cycles = (launch->end - launch->start) * i / MAX(count, 1);
 
         sample->cycle = launch->start + cycles;
-        fill_sms(gpu, cycles, i, sample->sms, &sample->stats);
+        fill_sms(gpu, cycles, i, launch->cluster.x ? WS_STATE_COUNT : WS_STATE_MBARRIER,
+                 sample->sms, &sample->stats);
+        if (launch->cluster.x)
+            fill_units(gpu, cycles, sample->sms, &sample->stats);
         fill_partitions(gpu, cycles, sample->partitions, &sample->stats);
         launch->stats = sample->stats;
     }
@@ -129,6 +142,7 @@ ws_recording *invent_recording(const invention *wanted)
         launch->status =
             wanted->live && i + 1 == wanted->launches ? WS_LAUNCH_RUNNING : WS_LAUNCH_DONE;
         launch->grid = wanted->grid;
+        launch->cluster = wanted->cluster;
         launch->block = (ws_dim3){ INVENTED_WARPS_PER_CTA * WS_WARP_SIZE, 1, 1 };
         launch->occupancy =
             (ws_occupancy){ INVENTED_CTAS_PER_SM, INVENTED_WARPS_PER_CTA, 0, WS_LIMIT_REGISTERS };

@@ -17,6 +17,9 @@ typedef struct {
     /* If not 0, later launches run beside the first, in the upper 32 warp slots: each starts this
      * many cycles after the one before, and lasts half as many. */
     uint64_t stagger;
+    /* If set, the kernel is a pipeline too: it has all warp states, SM `n` copies for `n % 4`
+     * quarters of the time, and its tensor cores work for half. */
+    ws_dim3 cluster;
 } invention;
 
 enum { INVENTED_WARPS_PER_CTA = 8, INVENTED_CTAS_PER_SM = 4, INVENTED_GAP = 1000000 };

@@ -37,7 +37,20 @@ static const invention abreast = { "side by side",       .sms = 4,
                                    .channels = 40,       .launches = 5,
                                    .grid = { 16, 1, 1 }, .samples = 16,
                                    .cycles = 8000,       .stagger = 2000 };
+static const invention pipeline = { "pipeline",
+                                    .sms = 132,
+                                    .channels = 40,
+                                    .launches = 1,
+                                    .grid = { 16, 32, 1 },
+                                    .cluster = { 2, 2, 1 },
+                                    .samples = 16,
+                                    .cycles = 18000,
+                                    .launch_cycles = 3000,
+                                    .buffers = 3 };
 static const invention *const inventions[] = {
+    &pipeline,
+    &(invention){ "pipelines", .sms = 9, .channels = 4, .launches = 3, .grid = { 96, 1, 1 },
+                  .cluster = { 3, 1, 1 }, .cycles = 5000 },
     &usual,
     &abreast,
     &million,
@@ -373,6 +386,90 @@ static void hovering_tells_single_cycles_apart(G_GNUC_UNUSED void **state)
     assert_int_equal(seen, (1 << CYCLES) - 1);
 }
 
+static bool has_label(const ws_view *view, const ws_recording *recording, ws_frame frame,
+                      const char *text)
+{
+    g_autoptr(GArray) labels = labels_of(view, recording, frame);
+
+    for (guint i = 0; i < labels->len; i++)
+        if (g_str_equal(g_array_index(labels, ws_label, i).text, text))
+            return true;
+    return false;
+}
+
+static void only_pipelines_show_their_states_and_units(G_GNUC_UNUSED void **state)
+{
+    const ws_view *const views[] = { &ws_view_occupancy, &ws_view_warps, &ws_view_sm };
+    const char *const texts[] = { "mbarrier", "tensor core", "Copies", "Tensor" };
+    g_autoptr(ws_recording) plain = invent_recording(&usual), piped = invent_recording(&pipeline);
+
+    for (size_t i = 0; i < WS_COUNT(views) * WS_COUNT(texts); i++) {
+        const ws_view *view = views[i / WS_COUNT(texts)];
+        ws_frame frame = frame_of(view == &ws_view_sm ? 210 : 803, 440, &ws_theme_dark);
+
+        frame.has_sm = true;
+        assert_true(has_label(view, piped, frame, texts[i % WS_COUNT(texts)]));
+        assert_false(has_label(view, plain, frame, texts[i % WS_COUNT(texts)]));
+    }
+}
+
+static void the_lanes_of_the_units_prefer_the_trace(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(ws_recording) recording = invent_recording(&pipeline);
+    ws_recorded_launch *launch = recording->launches.items[0];
+    ws_frame frame = frame_of(1200, 700, &ws_theme_light);
+
+    frame.has_sm = true;
+    frame.sm = launch->trace.sm = 3;
+    frame.range = (ws_span){ 5000, 6000 };
+    assert_true(has_label(&ws_view_warps, recording, frame,
+                          "copy engine busy 75% · tensor cores busy 50%"));
+    launch->trace.start = launch->start + 4000;
+    launch->trace.end = launch->start + 7000;
+    *WS_APPEND(&launch->trace.unit_spans) =
+        (ws_warp_span){ launch->start + 4900, 300, .slot = WS_COPY_SLOT };
+    *WS_APPEND(&launch->trace.unit_spans) =
+        (ws_warp_span){ launch->start + 5500, 400, .slot = WS_FIRST_TENSOR_SLOT + 1 };
+    assert_true(has_label(&ws_view_warps, recording, frame,
+                          "copy engine busy 20% · tensor cores busy 10%"));
+}
+
+static void a_cta_tells_of_its_cluster(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(ws_recording) recording = invent_recording(&pipeline);
+    ws_frame frame = frame_of(1200, 700, &ws_theme_light);
+    unsigned hits = 0;
+
+    for (int y = 100; y < frame.height; y += 41) {
+        ws_hit hit = ws_view_probe(&ws_view_placement, recording, &frame, 1000, y);
+        unsigned column = hit.cta % 16, row = hit.cta / 16;
+        g_autofree char *text = g_strdup_printf(
+            "Rank %u in cluster (%u, %u)\nIts other CTAs are on SMs %u, ", column % 2 + row % 2 * 2,
+            column / 2, row / 2, (row / 2 * 32 + column / 2 * 2 + !(column % 2 || row % 2)) % 132);
+
+        if (hit.has_cta && !strstr(hit.text, text))
+            fail_msg("'%s' lacks '%s'", hit.text, text);
+        hits += hit.has_cta;
+    }
+    assert_true(hits > 3);
+}
+
+static void each_sm_is_drawn_in_its_own_gpc(G_GNUC_UNUSED void **state)
+{
+    ws_gpu gpu = { 0 };
+
+    for (gpu.gpc_count = 1; gpu.gpc_count <= 12; gpu.gpc_count++) {
+        for (gpu.sm_count = 1; gpu.sm_count <= 150; gpu.sm_count++) {
+            for (uint32_t sm = 0; sm < gpu.sm_count; sm++) {
+                uint32_t gpc = ws_gpu_gpc_of(&gpu, sm);
+
+                assert_in_range(sm, ws_gpu_first_sm_of(&gpu, gpc),
+                                ws_gpu_first_sm_of(&gpu, gpc + 1) - 1);
+            }
+        }
+    }
+}
+
 static void a_fault_is_shown_at_its_cycle(G_GNUC_UNUSED void **state)
 {
     g_autoptr(ws_recording) recording = invent_recording(&usual);
@@ -506,6 +603,10 @@ int main(void)
         cmocka_unit_test(labels_give_the_recorded_numbers),
         cmocka_unit_test(hovering_tells_of_the_sm_under_the_pointer),
         cmocka_unit_test(hovering_tells_single_cycles_apart),
+        cmocka_unit_test(only_pipelines_show_their_states_and_units),
+        cmocka_unit_test(the_lanes_of_the_units_prefer_the_trace),
+        cmocka_unit_test(a_cta_tells_of_its_cluster),
+        cmocka_unit_test(each_sm_is_drawn_in_its_own_gpc),
         cmocka_unit_test(a_fault_is_shown_at_its_cycle),
         cmocka_unit_test(greyscale_darkens_from_zero_on),
         cmocka_unit_test(a_thin_stack_does_not_take_the_colour_of_a_rare_state),

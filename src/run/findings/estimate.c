@@ -36,6 +36,15 @@ double ws_heaviest_load(const ws_loads *loads)
     return most;
 }
 
+double ws_memory_load(const ws_loads *loads)
+{
+    double most = fmax(loads->hot_slice, loads->hot_channel);
+
+    for (ws_peak peak = WS_PEAK_L1; peak <= WS_PEAK_DRAM; peak++)
+        most = fmax(most, loads->parts[peak]);
+    return most;
+}
+
 /* Work and waiting overlap, but not fully: the time lies between the larger and their sum. */
 double ws_loads_time(const ws_loads *loads)
 {

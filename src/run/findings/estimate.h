@@ -18,6 +18,8 @@ static inline double ws_ratio(double part, double whole)
 
 ws_loads ws_loads_of(const ws_gpu *gpu, const ws_recorded_launch *launch);
 double ws_heaviest_load(const ws_loads *loads);
+/* The heaviest load on the way to global memory. About that share of a wait is spent in queues. */
+double ws_memory_load(const ws_loads *loads);
 
 /* The working cycles that the loads come to, as a share of those measured. */
 double ws_loads_time(const ws_loads *loads);

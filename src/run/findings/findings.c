@@ -32,15 +32,17 @@ ws_findings ws_launch_findings(const ws_recording *recording, const ws_recorded_
     if (recording->functional || !launch->stats.warp_cycles || !ws_working_cycles(gpu, launch))
         return (ws_findings){ 0 };
 
+    ws_stats stats = launch->stats;
     ws_inquiry q = { .gpu = gpu,
                      .launch = launch,
-                     .stats = &launch->stats,
+                     .stats = &stats,
                      .lines = ws_lines_of(recording, launch),
                      .cycles = (double)(launch->end - launch->start),
                      .working = (double)ws_working_cycles(gpu, launch),
                      .loads = ws_loads_of(gpu, launch) };
 
     q.cured = q.loads;
+    ws_excuse_roles(&q, &stats);
     for (size_t i = 0; i < WS_COUNT(rules); i++) {
         q.key = rules[i].key;
         rules[i].find(&q);

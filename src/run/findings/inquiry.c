@@ -52,6 +52,16 @@ void ws_cite(ws_finding *finding, const char *format, ...)
     finding->evidence = before ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
 }
 
+void ws_cite_waits(const ws_inquiry *q, ws_finding *finding, const char *format, unsigned states)
+{
+    double share = ws_ratio(ws_cycles_in(q->stats->state_cycles, states), q->stats->warp_cycles);
+
+    ws_cite(finding, format, ws_format_percent(share).text);
+    if (q->has_idle_roles)
+        ws_cite(finding, "%s",
+                _("Producers that wait for a free stage, and unused warps, are not counted."));
+}
+
 void ws_cite_relief(const ws_inquiry *q, ws_finding *finding, const ws_loads *cured)
 {
     ws_peak busiest = WS_PEAK_COUNT;
@@ -139,6 +149,11 @@ double ws_cycles_in(const uint64_t state_cycles[WS_STATE_COUNT], unsigned states
     for (ws_warp_state state = 0; state < WS_STATE_COUNT; state++)
         sum += states >> state & 1 ? state_cycles[state] : 0;
     return sum;
+}
+
+double ws_line_cycles_in(const ws_line_stats *line, const void *states)
+{
+    return ws_cycles_in(line->state_cycles, *(const unsigned *)states);
 }
 
 /* A warp at a barrier waits for the others, and so gains what they gain. */

@@ -6,6 +6,7 @@
 #include "run/findings/estimate.h"
 #include "run/findings/findings.h"
 #include "run/lines.h"
+#include "run/metrics.h"
 #include "run/number.h"
 
 /* A cause that would save less of a launch's time is not reported. */
@@ -14,8 +15,10 @@
 typedef struct {
     const ws_gpu *gpu;
     const ws_recorded_launch *launch;
-    const ws_stats *stats;
+    const ws_stats *stats; /* these two are as ws_excuse_roles leaves them */
     ws_lines lines;
+    bool is_pipelined;      /* it hides its waits by working ahead, not with many warps */
+    bool has_idle_roles;    /* waits were left out */
     double cycles, working; /* with and without the fixed cost */
     ws_loads loads;
 
@@ -37,6 +40,7 @@ typedef struct {
     X(local_memory) \
     X(divergence) \
     X(partial_warps) \
+    X(stages) \
     X(small_grid) \
     X(occupancy) \
     X(tail) \
@@ -49,6 +53,13 @@ typedef struct {
 #define X(key) void ws_find_##key(ws_inquiry *q);
 WS_RULES(X)
 #undef X
+
+/* Takes out of `stats` and the lines what a kernel with bulk copies or wgmma does by design: a
+ * producer's waits for a free stage, warps that sit out a CTA, and lanes beside an elected one. */
+void ws_excuse_roles(ws_inquiry *q, ws_stats *stats);
+
+/* The CTAs that the GPU holds at once. */
+double ws_room_for_ctas(const ws_inquiry *q);
 
 /* The cycles of one thread that loads a value and stores it. No cure gets below that. */
 double ws_shortest_kernel(const ws_inquiry *q);
@@ -68,6 +79,8 @@ typedef struct {
 void ws_word(ws_finding *finding, const ws_wording *wording);
 /* Adds a sentence of evidence. */
 void ws_cite(ws_finding *finding, const char *format, ...) WS_PRINTF(2, 3);
+/* Adds a sentence with the share of the warps' time in some states; `format` takes a percentage. */
+void ws_cite_waits(const ws_inquiry *q, ws_finding *finding, const char *format, unsigned states);
 /* Adds which part a cure would relieve most, if that is hard pressed. */
 void ws_cite_relief(const ws_inquiry *q, ws_finding *finding, const ws_loads *cured);
 
@@ -85,5 +98,7 @@ void ws_point_at(const ws_inquiry *q, ws_finding *finding, const ws_line_row *ro
 /* A set of warp states. */
 #define WS_STATE(NAME) (1U << WS_STATE_##NAME)
 double ws_cycles_in(const uint64_t state_cycles[WS_STATE_COUNT], unsigned states);
+/* The same as a ws_weight, whose context points to the set. */
+double ws_line_cycles_in(const ws_line_stats *line, const void *states);
 /* Takes warp cycles out of the launch's waiting. */
 void ws_spare(const ws_inquiry *q, ws_loads *loads, double warp_cycles);

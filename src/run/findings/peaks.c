@@ -20,6 +20,13 @@ static uint64_t l1_cycles(const ws_stats *stats)
                   stats->l1_load_sectors + stats->l1_store_sectors + stats->l2_atomic_sectors);
 }
 
+/* Far less than the time with a copy under way, most of which the engine waits for replies. */
+static uint64_t copy_cycles(const ws_gpu *gpu, const ws_stats *stats)
+{
+    return ws_max((uint64_t)((double)stats->bulk_bytes / gpu->copy_bytes),
+                  stats->bulk_copies * gpu->copy_interval);
+}
+
 double ws_peak_share(ws_peak peak, const ws_gpu *gpu, const ws_recorded_launch *launch)
 {
     const ws_stats *stats = &launch->stats;
@@ -40,6 +47,7 @@ double ws_peak_share(ws_peak peak, const ws_gpu *gpu, const ws_recorded_launch *
         [WS_PEAK_LSU] = { stats->lsu_busy_cycles, sms },
         [WS_PEAK_SHARED] = { stats->shared_wavefronts, sms },
         [WS_PEAK_L1] = { l1_cycles(stats), sms },
+        [WS_PEAK_COPY] = { copy_cycles(gpu, stats), sms },
         [WS_PEAK_CROSSBAR_OUT] = { stats->crossbar_out_busy_cycles, sms },
         [WS_PEAK_CROSSBAR_IN] = { stats->crossbar_in_busy_cycles, sms },
         [WS_PEAK_L2] = { stats->l2_busy_cycles, gpu->dram_channels * gpu->l2_halves },

@@ -17,6 +17,7 @@
     X(LSU, lsu, N_("Load/store"), N_("the load/store unit")) \
     X(SHARED, shared, N_("Shared"), N_("shared memory")) \
     X(L1, l1, N_("L1"), N_("L1")) \
+    X(COPY, copy, N_("Copy engine"), N_("the copy engine")) \
     X(CROSSBAR_OUT, crossbar_out, N_("Crossbar out"), N_("the crossbar toward L2")) \
     X(CROSSBAR_IN, crossbar_in, N_("Crossbar in"), N_("the crossbar from L2"))
 

@@ -15,28 +15,36 @@ static double evenness(double things, double places)
     return things > places ? things / places / ceil(things / places) : 1;
 }
 
+double ws_room_for_ctas(const ws_inquiry *q)
+{
+    uint32_t each = q->launch->occupancy.ctas_per_sm, size = ws_volume(q->launch->cluster);
+
+    return size > 1 ? size * ws_max(ws_resident_clusters(q->gpu, each, size), 1)
+                    : (double)q->gpu->sm_count * each;
+}
+
 static spread spread_of(const ws_inquiry *q)
 {
     const ws_occupancy *occupancy = &q->launch->occupancy;
     double ctas = (double)ws_volume(q->launch->grid), sms = q->gpu->sm_count;
-    double room = sms * occupancy->ctas_per_sm, span = (double)q->stats->busiest_sm_cycles;
+    double room = ws_room_for_ctas(q), span = (double)q->stats->busiest_sm_cycles;
     double taken = q->stats->cta_cycles + fmax(0, ctas - room) * q->gpu->cta_latency;
 
     return (spread){
         .ctas = ctas,
         .warps = ctas * occupancy->warps_per_cta,
         .room = room,
-        .even_sms = evenness(ctas, sms),
+        .even_sms = evenness(ctas, fmin(sms, room)),
         .even_places = evenness(ctas, room),
         .busy_sms = ws_ratio(q->stats->sm_active_cycles_sum, fmin(ctas, sms) * span),
         .taken_places = ws_ratio(taken, fmin(ctas, room) * span),
     };
 }
 
-/* More warps on an SM only help while they find its parts idle. */
+/* More warps on an SM only help while they find its parts idle, and not in a pipeline. */
 static bool needs_more_warps(const ws_inquiry *q)
 {
-    return ws_heaviest_load(&q->loads) < WS_NEAR_PEAK;
+    return !q->is_pipelined && ws_heaviest_load(&q->loads) < WS_NEAR_PEAK;
 }
 
 /* The same work on more SMs at once, and in more warps at once. On a busy SM warps wait for each
@@ -156,6 +164,9 @@ void ws_find_tail(ws_inquiry *q)
                 : _("The %s SMs share %s CTAs, which leaves %s over."),
             ws_format_mean(round).text, ws_format_mean(grid.ctas).text,
             ws_format_mean(grid.ctas - (ceil(grid.ctas / round) - 1) * round).text);
+    if (in_waves && grid.room < (double)q->gpu->sm_count * q->launch->occupancy.ctas_per_sm)
+        ws_cite(finding, _("Clusters of %s do not fill the GPCs evenly."),
+                ws_format_count(ws_volume(q->launch->cluster)).text);
     ws_cite(finding, _("An SM is idle for %s of the time on average."),
             ws_format_percent(fmax(0, 1 - grid.busy_sms)).text);
 }
@@ -185,7 +196,7 @@ void ws_find_imbalance(ws_inquiry *q)
     /* The scheduler favours old warps, so equal CTAs on a busy SM differ by up to twice the mean.
      */
     bool ctas_differ = longest > 3 * mean || (longest > 1.5 * mean && sm_factor < 0.9);
-    bool warps_differ = alive < 0.5;
+    bool warps_differ = alive < 0.5 && !ws_works_ahead(stats);
     double by_ctas = ctas_differ ? fmin(1, grid.taken_places / grid.even_places) : 1;
     ws_loads cured =
         spread_out(q, ctas_differ ? sm_factor : 1, by_ctas * (warps_differ ? alive : 1));

@@ -19,7 +19,8 @@ static double idle_share(const ws_line_stats *line, double lanes)
 
 static double idle_cycles(const ws_line_stats *line, const void *lanes)
 {
-    const unsigned not_its_own = WS_STATE(BARRIER) | WS_STATE(FENCE) | WS_STATE(FETCH);
+    const unsigned not_its_own =
+        WS_STATE(BARRIER) | WS_STATE(FENCE) | WS_STATE(FETCH) | WS_STATE(MBARRIER);
 
     return ws_cycles_in(line->state_cycles, ~not_its_own) *
            idle_share(line, *(const double *)lanes);
@@ -50,6 +51,13 @@ static const ws_line_row *costliest_branch(const ws_line_rows *rows, double lane
     return costliest;
 }
 
+/* The tensor cores work for whole warps. */
+static void scale_lane_work(ws_loads *loads, double factor)
+{
+    ws_scale_loads(loads, WS_PEAK_ISSUE, WS_PEAK_TENSOR - 1, factor);
+    ws_scale_loads(loads, WS_PEAK_TENSOR + 1, WS_PEAK_SHARED, factor);
+}
+
 void ws_find_divergence(ws_inquiry *q)
 {
     static const ws_wording wording = {
@@ -64,7 +72,7 @@ void ws_find_divergence(ws_inquiry *q)
 
     if (!stats->divergent_branches || active > MOSTLY * held)
         return;
-    ws_scale_loads(&cured, WS_PEAK_ISSUE, WS_PEAK_SHARED, ws_ratio(active, held));
+    scale_lane_work(&cured, ws_ratio(active, held));
     ws_spare(q, &cured, ws_weigh_lines(q, idle_cycles, &held));
 
     ws_finding *finding = ws_report_cause(q, &cured, INFINITY);
@@ -95,15 +103,16 @@ void ws_find_partial_warps(ws_inquiry *q)
     double active = ws_ratio(q->stats->thread_instructions, q->stats->warp_instructions);
     bool exits = !q->stats->divergent_branches && active < MOSTLY * held;
     double filled = (exits ? active : held) / WS_WARP_SIZE;
-    double room = (double)q->gpu->sm_count * launch->occupancy.ctas_per_sm;
+    double room = ws_room_for_ctas(q);
     ws_loads cured = q->loads;
 
     /* Fewer and fuller warps wait just as long, unless they take fewer waves. */
-    ws_scale_loads(&cured, WS_PEAK_ISSUE, WS_PEAK_SHARED, filled);
+    scale_lane_work(&cured, filled);
     cured.waiting *= fmax(filled, fmin(1, room / ctas));
     cured.dispatch *= filled;
 
-    ws_finding *finding = ctas > 1 ? ws_report_cause(q, &cured, INFINITY) : NULL;
+    ws_finding *finding =
+        ctas > 1 && !q->is_pipelined ? ws_report_cause(q, &cured, INFINITY) : NULL;
 
     if (!finding)
         return;

@@ -1,11 +1,6 @@
 /* What holds a launch back once its causes of waste are taken away. */
 #include "run/findings/inquiry.h"
 
-static double cycles_in(const ws_line_stats *line, const void *states)
-{
-    return ws_cycles_in(line->state_cycles, *(const unsigned *)states);
-}
-
 static double use_of(const ws_line_stats *line, const void *context)
 {
     ws_peak peak = *(const ws_peak *)context;
@@ -13,6 +8,8 @@ static double use_of(const ws_line_stats *line, const void *context)
 
     if (peak == WS_PEAK_ISSUE)
         return (double)line->warp_instructions;
+    if (peak == WS_PEAK_TENSOR)
+        return ws_cycles_in(cycles, WS_STATE(UNIT_BUSY) | WS_STATE(TENSOR));
     if (peak < WS_PEAK_CONSTANT)
         return (double)cycles[WS_STATE_UNIT_BUSY];
     if (peak <= WS_PEAK_LSU)
@@ -20,6 +17,13 @@ static double use_of(const ws_line_stats *line, const void *context)
                    ? 0
                    : ws_cycles_in(cycles, WS_STATE(SHARED) | WS_STATE(MEMORY_QUEUE));
     return (double)(peak == WS_PEAK_SHARED ? line->shared_wavefronts : line->global_sectors);
+}
+
+/* Their lines count no sectors, so the wait for them stands in. */
+static bool is_loaded_by_copies(const ws_stats *stats, ws_peak peak)
+{
+    return peak == WS_PEAK_COPY ||
+           (peak > WS_PEAK_COPY && stats->bulk_bytes > stats->global_sectors * WS_SECTOR_BYTES);
 }
 
 /* The share of its peak that a part would still have after the causes' cures. */
@@ -70,6 +74,7 @@ static const char *advice_for(ws_peak peak)
         [WS_PEAK_SHARED] = N_("Reuse values from registers: let a thread compute several results, "
                               "or read wider words."),
         [WS_PEAK_L1] = N_("Reuse values from registers: let a thread compute several results."),
+        [WS_PEAK_COPY] = N_("Use fewer and larger bulk copies, or reuse a tile for more results."),
         [WS_PEAK_CROSSBAR_OUT] = N_("Store less: combine results in registers or shared memory."),
         [WS_PEAK_DRAM] = N_("Only fewer bytes will help: use narrower types, fuse kernels, or "
                             "work in pieces that fit in L2."),
@@ -120,7 +125,15 @@ static void find_peak(ws_inquiry *q, bool of_bandwidth)
         g_strdup_printf(of_bandwidth ? _("Bound by the bandwidth of %s") : _("Bound by %s"),
                         _(ws_peak_table[named].noun));
     finding->advice = advice_for(named);
-    ws_blame(q, finding, use_of, &named);
+    if (is_loaded_by_copies(q->stats, named))
+        ws_blame(q, finding, ws_line_cycles_in,
+                 &(unsigned){ WS_STATE(MBARRIER) | WS_STATE(MEMORY) });
+    else
+        ws_blame(q, finding, use_of, &named);
+    if (is_loaded_by_copies(q->stats, named) && named >= WS_PEAK_CROSSBAR_IN &&
+        named < WS_PEAK_DRAM)
+        finding->advice = _("Only fewer bytes will help: use larger tiles or narrower types, or "
+                            "multicast a tile to the CTAs of a cluster.");
     ws_cite(finding, _("The launch keeps %s busy %s of the time."), _(ws_peak_table[busiest].noun),
             ws_format_percent(ws_peak_share(busiest, q->gpu, q->launch)).text);
     if (named >= WS_PEAK_L1)
@@ -164,6 +177,16 @@ static const wait_kind waits[] = {
            "warps the same work between two.") },
       WS_STATE(BARRIER),
       N_("Warps spend %s of their time waiting for each other, or asleep.") },
+    { { "mbarriers", N_("Waiting at mbarriers"),
+        N_("Start copies sooner and keep more in flight, or let a CTA take several tiles, so that "
+           "the next loads while it stores the last.") },
+      WS_STATE(MBARRIER),
+      N_("Warps spend %s of their time waiting for copies or each other at mbarriers.") },
+    { { "products", N_("Waiting for matrix products"),
+        N_("Issue the next wgmma before waiting for the last, or let one warpgroup multiply while "
+           "another does the rest.") },
+      WS_STATE(TENSOR),
+      N_("Warps spend %s of their time waiting for their warpgroup's products.") },
     { { "stores", N_("Waiting for stores to arrive"),
         N_("Use fewer fences, and give each thread more to do before it ends.") },
       WS_STATE(FENCE),
@@ -220,8 +243,8 @@ void ws_find_latency(ws_inquiry *q)
 
     ws_word(finding, &longest->wording);
     if (longest->states != WS_STATE(FETCH))
-        ws_blame(q, finding, cycles_in, &longest->states);
-    ws_cite(finding, _(longest->evidence), ws_format_percent(share).text);
+        ws_blame(q, finding, ws_line_cycles_in, &longest->states);
+    ws_cite_waits(q, finding, _(longest->evidence), longest->states);
     ws_cite(finding, _("Meanwhile the busiest part, %s, works %s of the time."),
             _(ws_peak_table[busiest].noun),
             ws_format_percent(ws_peak_share(busiest, q->gpu, q->launch)).text);

@@ -9,20 +9,10 @@ static double l1_sectors(const ws_stats *stats)
     return (double)(stats->l1_load_sectors + stats->l1_store_sectors);
 }
 
-/* The heaviest load on the way to global memory. About that share of a wait is spent in queues. */
-static double memory_load(const ws_loads *loads)
-{
-    double most = fmax(loads->hot_slice, loads->hot_channel);
-
-    for (ws_peak peak = WS_PEAK_L1; peak <= WS_PEAK_DRAM; peak++)
-        most = fmax(most, loads->parts[peak]);
-    return most;
-}
-
 /* Spares the warps the queueing that the cure takes off the way to global memory. */
 static void spare_queueing(const ws_inquiry *q, ws_loads *cured, double own_cycles)
 {
-    double before = memory_load(&q->loads), relief = before - memory_load(cured);
+    double before = ws_memory_load(&q->loads), relief = before - ws_memory_load(cured);
 
     ws_spare(
         q, cured,

@@ -1,4 +1,5 @@
 /* The numbers of occupancy and memory: a set of rows for each stretch between two samples. */
+#include "views/async_units.h"
 #include "views/hierarchy.h"
 #include "views/intervals.h"
 #include "views/memory.h"
@@ -52,7 +53,21 @@ static void add_units(ws_sheet *sheet, const ws_interval *interval, ws_counters 
 
 static void occupancy_columns(ws_sheet *sheet)
 {
-    ws_sheet_add_columns(sheet, TIME_COLUMNS ",series,state,sm,warps_per_sm");
+    ws_sheet_add_columns(sheet, TIME_COLUMNS ",series,state,sm,warps_per_sm,busy_percent");
+}
+
+static void add_async_units(ws_sheet *sheet, const ws_gpu *gpu, const ws_interval *interval)
+{
+    const ws_counters counters = ws_async_counters(WS_ANY_SM);
+    g_auto(ws_series) busy =
+        ws_series_of_launch(interval->timeline, interval->launch, &counters, interval->span);
+
+    WS_EACH_BIT (unit, ws_async_units_of(gpu, interval->launch)) {
+        ws_unset_from(sheet, "series");
+        ws_set_text(sheet, "series", ws_async_unit_terms[unit].key);
+        ws_set_real(sheet, "busy_percent", 100 * busy.rates[unit]);
+        ws_put_row(sheet);
+    }
 }
 
 static void occupancy_interval(ws_sheet *sheet, const ws_canvas *canvas,
@@ -74,6 +89,7 @@ static void occupancy_interval(ws_sheet *sheet, const ws_canvas *canvas,
     ws_put_row(sheet);
     ws_set_text(sheet, "series", "resident");
     add_units(sheet, interval, ws_resident_counters(canvas->gpu), "sm", "warps_per_sm");
+    add_async_units(sheet, canvas->gpu, interval);
 }
 
 static void occupancy_rows(ws_sheet *sheet, ws_canvas *canvas)

@@ -1,6 +1,8 @@
 /* The numbers of chip, placement and warps: a row for each unit, CTA or span. */
+#include "views/async_units.h"
 #include "views/chip.h"
-#include "views/detail.h"
+#include "views/clusters.h"
+#include "views/intervals.h"
 #include "views/moment.h"
 #include "views/numbers/numbers.h"
 
@@ -57,18 +59,21 @@ const ws_numbers ws_numbers_chip = { chip_columns, chip_rows };
 
 static void placement_columns(ws_sheet *sheet)
 {
-    ws_sheet_add_columns(sheet, "launch_offset_cycles,cta,cta_x,cta_y,cta_z,ctas,sm,slot,"
-                                "start_cycle,end_cycle,duration_cycles,running");
+    ws_sheet_add_columns(sheet,
+                         "launch_offset_cycles,cta,cta_x,cta_y,cta_z,ctas,sm,slot,"
+                         "start_cycle,end_cycle,duration_cycles,running,gpc,cluster,cluster_rank");
 }
 
-static void add_cta(ws_sheet *sheet, const ws_recorded_launch *launch, const ws_cta_row *row)
+static void add_cta(ws_sheet *sheet, const ws_gpu *gpu, const ws_recorded_launch *launch,
+                    const ws_cta_row *row)
 {
-    uint64_t width = MAX(launch->grid.x, 1), height = MAX(launch->grid.y, 1);
+    ws_dim3 place = ws_place_in(launch->grid, row->index);
+    ws_cluster_member member = ws_cluster_of(launch, row->index);
 
     ws_set_count(sheet, "cta", row->index);
-    ws_set_count(sheet, "cta_x", row->index % width);
-    ws_set_count(sheet, "cta_y", row->index / width % height);
-    ws_set_count(sheet, "cta_z", row->index / width / height);
+    ws_set_count(sheet, "cta_x", place.x);
+    ws_set_count(sheet, "cta_y", place.y);
+    ws_set_count(sheet, "cta_z", place.z);
     ws_set_count(sheet, "ctas", row->count);
     ws_set_count(sheet, "sm", row->sm);
     ws_set_count(sheet, "slot", row->slot);
@@ -76,6 +81,11 @@ static void add_cta(ws_sheet *sheet, const ws_recorded_launch *launch, const ws_
     ws_set_count(sheet, "end_cycle", row->end - launch->start);
     ws_set_real(sheet, "duration_cycles", (double)row->busy_cycles / MAX(row->count, 1));
     ws_set_count(sheet, "running", row->running);
+    ws_set_count(sheet, "gpc", ws_gpu_gpc_of(gpu, row->sm));
+    if (ws_has_clusters(launch)) {
+        ws_set_count(sheet, "cluster", member.index);
+        ws_set_count(sheet, "cluster_rank", member.rank);
+    }
     ws_put_row(sheet);
 }
 
@@ -104,7 +114,7 @@ static void placement_rows(ws_sheet *sheet, ws_canvas *canvas)
                      (uint64_t)canvas->timeline->starts[launch->number]);
         for (uint32_t j = 0; j < count; j++)
             if (rows[j].start < shown.end && rows[j].end > shown.start)
-                add_cta(sheet, launch, &rows[j]);
+                add_cta(sheet, canvas->gpu, launch, &rows[j]);
     }
 }
 
@@ -112,31 +122,71 @@ const ws_numbers ws_numbers_placement = { placement_columns, placement_rows };
 
 static void warps_columns(ws_sheet *sheet)
 {
-    ws_sheet_add_columns(sheet, "sm,source,slot,start_cycle,end_cycle,state,ptx_line,active_lanes");
+    ws_sheet_add_columns(sheet, "sm,source,slot,start_cycle,end_cycle,state,ptx_line,active_lanes,"
+                                "unit,subcore,busy_percent");
 }
 
-static void set_span(ws_sheet *sheet, const ws_recorded_launch *launch, ws_warp_span span)
+static void begin_stretch(ws_sheet *sheet, uint64_t start, uint64_t end)
 {
-    ws_set_count(sheet, "slot", span.slot);
-    ws_set_count(sheet, "start_cycle", span.start - launch->start);
-    ws_set_count(sheet, "end_cycle", span.start + span.cycles - launch->start);
-    ws_set_text(sheet, "state", ws_state_key(span.state));
+    ws_unset_from(sheet, "slot");
+    ws_set_count(sheet, "start_cycle", start);
+    ws_set_count(sheet, "end_cycle", end);
 }
 
-static void add_traced(ws_sheet *sheet, const ws_recorded_launch *launch, ws_piece piece)
+static void set_warp(ws_sheet *sheet, uint32_t slot, ws_warp_state state)
 {
-    for (uint32_t i = 0; i < piece.trace->spans.count; i++) {
-        ws_warp_span span = piece.trace->spans.items[i];
-        uint64_t end = MIN(span.start + span.cycles, piece.end);
+    ws_set_count(sheet, "slot", slot);
+    ws_set_text(sheet, "state", ws_state_key(state));
+}
 
-        span.start = MAX(span.start, piece.start);
-        if (span.start >= end)
+static void set_unit(ws_sheet *sheet, ws_async_unit unit, double busy)
+{
+    ws_set_text(sheet, "unit", ws_async_unit_terms[unit].key);
+    ws_set_real(sheet, "busy_percent", 100 * busy);
+}
+
+static void add_spans(ws_sheet *sheet, const ws_recorded_launch *launch, ws_piece piece,
+                      const ws_span_list *spans)
+{
+    for (uint32_t i = 0; i < spans->count; i++) {
+        const ws_warp_span *span = &spans->items[i];
+
+        if (!ws_piece_has(piece, span))
             continue;
-        span.cycles = (uint32_t)(end - span.start);
-        set_span(sheet, launch, span);
-        ws_set_count(sheet, "ptx_line", span.ptx_line);
-        ws_set_count(sheet, "active_lanes", (uint64_t)__builtin_popcount(span.lanes));
+        begin_stretch(sheet, MAX(span->start, piece.start) - launch->start,
+                      MIN(span->start + span->cycles, piece.end) - launch->start);
+        if (span->slot < WS_MAX_SM_WARPS) {
+            set_warp(sheet, span->slot, span->state);
+            ws_set_count(sheet, "ptx_line", span->ptx_line);
+            ws_set_count(sheet, "active_lanes", (uint64_t)__builtin_popcount(span->lanes));
+        } else {
+            set_unit(sheet, ws_async_unit_in(span->slot), 1);
+        }
+        if (span->slot >= WS_FIRST_TENSOR_SLOT)
+            ws_set_count(sheet, "subcore", span->slot - WS_FIRST_TENSOR_SLOT);
         ws_put_row(sheet);
+    }
+}
+
+static void add_sampled_units(ws_sheet *sheet, const ws_canvas *canvas,
+                              const ws_recorded_launch *launch, ws_piece piece)
+{
+    const ws_timeline *timeline = canvas->timeline;
+    const ws_counters counters = ws_async_counters(ws_frame_sm(canvas->frame, canvas->gpu));
+    unsigned units = ws_has_samples(launch) ? ws_async_units_of(canvas->gpu, launch) : 0;
+    ws_interval interval =
+        ws_intervals_of(timeline, launch,
+                        (ws_span){ ws_timeline_time(timeline, launch, piece.start),
+                                   ws_timeline_time(timeline, launch, piece.end) });
+
+    while (units && ws_next_interval(&interval)) {
+        g_auto(ws_series) busy = ws_series_of_launch(timeline, launch, &counters, interval.span);
+
+        WS_EACH_BIT (unit, units) {
+            begin_stretch(sheet, interval.start, interval.end);
+            set_unit(sheet, unit, busy.rates[unit]);
+            ws_put_row(sheet);
+        }
     }
 }
 
@@ -153,8 +203,8 @@ static void add_sampled(ws_sheet *sheet, const ws_canvas *canvas, const ws_recor
 
             if (state >= WS_STATE_EMPTY)
                 continue;
-            set_span(sheet, launch,
-                     (ws_warp_span){ sample->cycle, 1, .slot = (uint8_t)slot, .state = state });
+            begin_stretch(sheet, sample->cycle - launch->start, sample->cycle + 1 - launch->start);
+            set_warp(sheet, slot, state);
             ws_put_row(sheet);
         }
     }
@@ -174,10 +224,13 @@ static void warps_rows(ws_sheet *sheet, ws_canvas *canvas)
             ws_set_launch(sheet, launch);
             ws_set_count(sheet, "sm", sm);
             ws_set_text(sheet, "source", piece.trace ? "trace" : "sample");
-            if (piece.trace)
-                add_traced(sheet, launch, piece);
-            else
+            if (piece.trace) {
+                add_spans(sheet, launch, piece, &piece.trace->spans);
+                add_spans(sheet, launch, piece, &piece.trace->unit_spans);
+            } else {
                 add_sampled(sheet, canvas, launch, piece);
+                add_sampled_units(sheet, canvas, launch, piece);
+            }
         }
     }
 }
