@@ -27,6 +27,9 @@ dist_examples_DATA = \
 	data/examples/occupancy.cu \
 	data/examples/occupancy.launch \
 	data/examples/occupancy.ptx \
+	data/examples/pipeline.cu \
+	data/examples/pipeline.launch \
+	data/examples/pipeline.ptx \
 	data/examples/schedulers.study \
 	data/examples/small-grid.cu \
 	data/examples/small-grid.launch \

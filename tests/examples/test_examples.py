@@ -19,6 +19,7 @@ FINDINGS = {
     "imbalance": "imbalance",
     "launch-cost": "launch_cost",
     "occupancy": "occupancy",
+    "pipeline": "stages",
     "small-grid": "small_grid",
     "spills": "spills",
     "tail": "tail",
@@ -80,6 +81,7 @@ def test_the_estimated_cost_is_near_what_the_cure_saves(example, name):
     ("divergence", "if (item % 2 == 0)"),
     ("hot-channel", "*flag = 1"),
     ("imbalance", "sqrtf"),
+    ("pipeline", "AWAIT_PHASE(full[stage]"),
     ("unit-peak", "value * 0.5 + 1.0"),
 ])
 def test_the_finding_is_at_its_line(twins, name, text):
@@ -151,6 +153,18 @@ def test_tiling(twins):
     slow, fast = twins("tiling")
     assert slow["global_load_requests"] == 32 * fast["global_load_requests"] == 1081344
     assert slow["l1_load_sectors"] == 20 * fast["l1_load_sectors"]
+
+
+def test_pipeline(twins):
+    def busy(launch):
+        """The shares of an SM's time that the two units take, added up."""
+        cycles = launch["copy_busy_cycles"] + launch["tensor_busy_cycles"] / 4
+        return cycles / launch["sm_active_cycles_sum"]
+
+    slow, fast = twins("pipeline")
+    assert slow["bulk_bytes"] == fast["bulk_bytes"] == 132 * 12 * 49152
+    assert slow["tensor_operations"] == fast["tensor_operations"] == 2 * 1536 * 2816 * 768
+    assert busy(slow) < 1 and busy(fast) > 1.25
 
 
 def test_atomics(twins):

@@ -26,7 +26,7 @@ static const char *run_compiler(const char *path, ws_finished *finished, ws_erro
 
     /* clang-format off */
     const char *const nvcc[] = {
-        "nvcc", "-x", "cu", "-O2", "-arch=sm_90", "-lineinfo", "-ptx", "-o", "-", "-", NULL };
+        "nvcc", "-x", "cu", "-O2", "-arch=sm_90a", "-lineinfo", "-ptx", "-o", "-", "-", NULL };
     /* sm_80 is the newest that clang 14 knows well; the path keeps it from looking at a toolkit. */
     const char *const clang[] = {
         "clang", "-x", "cuda", "-std=c++17", "-O3", "--cuda-device-only", "--cuda-gpu-arch=sm_80",
