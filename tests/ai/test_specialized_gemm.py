@@ -33,3 +33,8 @@ def test_a_pair_fetches_each_tile_of_b_once(multiply):
     assert paired["grid"] == [2, 3, 1]
     sectors_in_a_row = 21
     assert paired["l2_read_sectors"] == (3 * 200 + 520) * sectors_in_a_row
+
+
+@pytest.mark.parametrize("mode", ["timing", "functional"])
+def test_the_check_finds_no_race_in_it(multiply, mode):
+    assert multiply("--mode", mode, "--check", "race").kernels == multiply("--mode", mode).kernels

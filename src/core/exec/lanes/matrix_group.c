@@ -136,14 +136,15 @@ WS_INLINE void multiply_columns(product *p, unsigned across, float_row sums[WARP
     _Alignas(WS_HOST_LINE_BYTES) ws_matrix_row tiles[MOST_ALONG];
     float_row right[MOST_DEPTH];
 
-    read_line_of_tiles(p, &p->b, across, p->along, tiles);
     if (type == WS_B1) {
+        read_line_of_tiles(p, &p->b, across, DENSE_ALONG, tiles);
         memset(sums, 0, sizeof *sums * WARP_TILES * SUM_RUN);
         for (size_t tile = 0; tile < (size_t)WARP_TILES * DENSE_ALONG; tile++)
             count_tile(p->a[tile], tiles[tile % DENSE_ALONG], false,
                        sums + tile / DENSE_ALONG * SUM_RUN);
         return;
     }
+    read_line_of_tiles(p, &p->b, across, p->along, tiles);
     for (size_t along = 0; along < p->along; along++)
         unpack(type, tiles[along], right + along * p->depth / p->along);
     for (size_t row = 0; row < p->depth; row++)

@@ -158,6 +158,7 @@ WS_INLINE void add_sums(const ws_form *form, const float_row *restrict sums, siz
 
     if (form->types[0] == WS_F32) {
         for (unsigned lane = 0; lane < WS_WARP_SIZE; lane++)
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): as below */
             d[lane] = ws_f32_result(sums[slot].lanes[lane] + ws_as_f32(c[lane]));
     } else if (form->types[0] == WS_F16) {
         float_row halves[2];
