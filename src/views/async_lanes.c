@@ -28,6 +28,12 @@ double ws_async_names_width(ws_canvas *canvas)
     return width;
 }
 
+/* A thin lane needs more contrast on a dark ground than the rows of the warps do. */
+static ws_color lane_color(const ws_theme *theme, ws_async_unit unit)
+{
+    return ws_color_mix(ws_state_color(lanes[unit].like), theme->text, theme->dark ? 0.25 : 0);
+}
+
 static void draw_means(ws_canvas *canvas, ws_rect line, uint32_t sm, unsigned units)
 {
     g_auto(ws_series) mean = ws_async_series(canvas->timeline, sm, canvas->range, 1);
@@ -72,7 +78,7 @@ void ws_draw_async_lanes(ws_canvas *canvas, ws_rect *area, uint32_t sm)
 
         ws_fill(canvas, plot, canvas->theme->panel);
         if (!canvas->probe)
-            ws_plot_area(canvas, plot, &series, unit, 1, ws_state_color(lanes[unit].like));
+            ws_plot_area(canvas, plot, &series, unit, 1, lane_color(canvas->theme, unit));
         ws_text(canvas, (ws_rect){ plot.x - names, plot.y, names, plot.height }, WS_PLAIN, "%s",
                 _(lanes[unit].name));
         if (ws_time_plot_finish(canvas, plot, false))

@@ -41,8 +41,13 @@ static void draw_heading_of(ws_canvas *canvas, ws_rect *area, const ws_recorded_
         PLURAL_("%s CTA of %s threads · %s", "%s CTAs of %s threads · %s", ws_volume(launch->grid)),
         ws_format_size(launch->grid).text, ws_format_size(launch->block).text,
         ws_format_launch_time(canvas->gpu, launch).text);
+
+    size_t without_clusters = facts->len;
+
     if (ws_has_clusters(launch))
         g_string_append_printf(facts, _(" · clusters of %s"), ws_format_size(launch->cluster).text);
+    if (ws_text_width(canvas, facts->str) > area->width)
+        g_string_truncate(facts, without_clusters);
     draw_heading(canvas, area, launch->short_name, facts->str, launch->status);
 }
 

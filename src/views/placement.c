@@ -266,7 +266,12 @@ static void part_gpcs(ws_canvas *canvas, ws_rect plot)
 
     if (plot.height < 0.5 * canvas->em * ws_gpu_gpcs(gpu))
         return;
-    for (uint32_t gpc = 1; gpc < ws_gpu_gpcs(gpu); gpc++)
+
+    ws_span launch = ws_timeline_span(canvas->timeline, canvas->launch);
+
+    launch.start += ws_launch_cost(gpu, canvas->launch);
+    plot = ws_span_rect(canvas, plot, launch);
+    for (uint32_t gpc = 1; plot.width > 0 && gpc < ws_gpu_gpcs(gpu); gpc++)
         ws_fill(canvas,
                 (ws_rect){ plot.x,
                            ws_row_of(plot, ws_gpu_first_sm_of(gpu, gpc), gpu->sm_count).y -

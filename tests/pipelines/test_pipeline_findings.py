@@ -28,7 +28,15 @@ def test_more_stages_are_no_cure_for_a_full_engine(scores):
 
 
 def test_nor_for_the_wait_for_the_first(scores):
-    assert [key for key, _ in kinds(scores(4, depth=128))] == ["latency"]
+    assert kinds(scores(4, depth=128)) == [("latency", "mbarriers")]
+
+
+def test_a_wait_for_products_counts_only_while_the_tensor_cores_idle(scores):
+    assert kinds(scores(4, "--set", "wgmma.latency=3000")) == [("latency", "products")]
+    busy = scores(4, "--set", "wgmma.interval=6", depth=128)
+    assert busy.kernels[0]["stall_tensor"] + busy.kernels[0]["stall_unit_busy"] > busy.kernels[0][
+        "stall_mbarrier"]
+    assert kinds(busy) == [("latency", "mbarriers")]
 
 
 def test_few_warps_are_not_blamed_in_a_pipeline(scores):

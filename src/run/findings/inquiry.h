@@ -19,6 +19,7 @@ typedef struct {
     ws_lines lines;
     bool is_pipelined;      /* it hides its waits by working ahead, not with many warps */
     bool has_idle_roles;    /* waits were left out */
+    double useful_waits;    /* warp cycles of waiting for tensor cores that were at work */
     double cycles, working; /* with and without the fixed cost */
     ws_loads loads;
 

@@ -5,7 +5,14 @@
 /* Warps that wait for bulk copies for this share of their own time depend on those. */
 #define MUCH 0.2
 
-typedef enum { NEITHER, FILLS_STAGE, USES_STAGE, AWAITS_STORES } stage_work;
+typedef enum {
+    NEITHER,
+    FILLS_STAGE,
+    USES_STAGE,
+    MULTIPLIES,
+    AWAITS_PRODUCTS,
+    AWAITS_STORES
+} stage_work;
 
 static stage_work work_at(const ws_lines *lines, ws_text_index *index, const ws_line_row *row)
 {
@@ -15,7 +22,8 @@ static stage_work work_at(const ws_lines *lines, ws_text_index *index, const ws_
     } kinds[] = {
         { "cp.async.bulk.wait_group", AWAITS_STORES },
         { "cp.async", FILLS_STAGE },
-        { "wgmma", USES_STAGE },
+        { "wgmma.mma_async", MULTIPLIES },
+        { "wgmma.wait_group", AWAITS_PRODUCTS },
         { "ldmatrix", USES_STAGE },
         { "ld.shared", USES_STAGE },
     };
@@ -38,15 +46,33 @@ typedef struct {
     double share;
 } ledger;
 
-static void strike_out(const ledger *books, ws_line_stats *line, ws_warp_state state)
+/* Gives the launch's part of the cycles. */
+static uint64_t take_cycles(const ledger *books, ws_line_stats *line, ws_warp_state state)
 {
     uint64_t own = ws_min((uint64_t)(books->share * (double)line->state_cycles[state]),
                           books->stats->state_cycles[state]);
 
     books->stats->state_cycles[state] -= own;
-    books->stats->warp_cycles -= own;
-    books->q->lines.cycles -= line->state_cycles[state];
     line->state_cycles[state] = 0;
+    return own;
+}
+
+static void strike_out(const ledger *books, ws_line_stats *line, ws_warp_state state)
+{
+    books->q->lines.cycles -= line->state_cycles[state];
+    books->stats->warp_cycles -= take_cycles(books, line, state);
+}
+
+/* A full queue is a wait for products too. Only after the last of them is a tensor core idle. */
+static void weigh_products(const ledger *books, ws_line_stats *line, stage_work work)
+{
+    uint64_t exposed =
+        work == AWAITS_PRODUCTS ? line->executions * books->q->gpu->wgmma_latency : 0;
+    uint64_t *waited = &line->state_cycles[WS_STATE_TENSOR];
+
+    *waited += line->state_cycles[WS_STATE_UNIT_BUSY];
+    books->stats->state_cycles[WS_STATE_TENSOR] += take_cycles(books, line, WS_STATE_UNIT_BUSY);
+    books->q->useful_waits += books->share * (double)(*waited - ws_min(exposed, *waited));
 }
 
 static void fill_lanes(const ledger *books, ws_line_stats *line)
@@ -93,6 +119,8 @@ void ws_excuse_roles(ws_inquiry *q, ws_stats *stats)
             store_waits += books.share * (double)line->state_cycles[WS_STATE_MEMORY];
         else if (work != NEITHER)
             next = work;
+        if (work == MULTIPLIES || work == AWAITS_PRODUCTS)
+            weigh_products(&books, line, work);
         if (next == FILLS_STAGE && is_one_warps(&books, line))
             strike_out(&books, line, WS_STATE_MBARRIER);
         if (holds_unused_warps(stats, line))

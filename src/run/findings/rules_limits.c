@@ -215,10 +215,15 @@ static void report_dispatch(ws_inquiry *q)
             ws_format_count(q->stats->ctas).text, ws_format_percent(q->loads.dispatch).text);
 }
 
+static double wasted_in(const ws_inquiry *q, const wait_kind *kind)
+{
+    return ws_cycles_in(q->stats->state_cycles, kind->states) -
+           (kind->states == WS_STATE(TENSOR) ? q->useful_waits : 0);
+}
+
 /* Speaks only where the rules before it have found next to nothing. */
 void ws_find_latency(ws_inquiry *q)
 {
-    const uint64_t *cycles = q->stats->state_cycles;
     const wait_kind *longest = waits;
     ws_peak busiest = busiest_part(q);
 
@@ -229,10 +234,10 @@ void ws_find_latency(ws_inquiry *q)
         return;
     }
     for (const wait_kind *kind = waits; kind < waits + WS_COUNT(waits); kind++)
-        if (ws_cycles_in(cycles, kind->states) > ws_cycles_in(cycles, longest->states))
+        if (wasted_in(q, kind) > wasted_in(q, longest))
             longest = kind;
 
-    double share = ws_ratio(ws_cycles_in(cycles, longest->states), q->stats->warp_cycles);
+    double share = ws_ratio(wasted_in(q, longest), q->stats->warp_cycles - q->useful_waits);
     double unused = fmax(0, 1 - q->explained - useful_share(q, busiest));
     double cost = share * unused * q->working / q->cycles;
 
