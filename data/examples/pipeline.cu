@@ -1,8 +1,12 @@
 // Scores queries against keys by their dot products, on the tensor cores, and keeps each query's
-// best score in every group of 256 keys. It needs sm_90a.
+// best score in every group of 256 keys.
 //
 // One warp of a CTA is the producer: it has the copy engine fetch tiles into a ring of stages in
 // shared memory. Two warpgroups are the consumers, and multiply the tiles that have arrived.
+
+#ifndef __NVCC__
+#error "compiling for sm_90a needs nvcc"
+#endif
 
 constexpr int QUERIES = 128, KEYS = 256, DEPTH = 64; // of a stage, in half precision
 constexpr int ROW_BYTES = 2 * DEPTH, STAGE_BYTES = (QUERIES + KEYS) * ROW_BYTES;

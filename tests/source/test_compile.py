@@ -84,7 +84,10 @@ def test_an_example_that_was_changed_passes_with_clang(batch, clang, name, tmp_p
         shutil.copyfile(file, tmp_path / file.name)
     (tmp_path / f"{name}.ptx").write_text("// Not that of this source.\n")
     run = batch("--mode", "functional", tmp_path / f"{name}.launch", env=clang)
-    assert run.status == 0, run.stderr
+    if name == "pipeline":
+        assert run.status == 121 and "sm_90a needs nvcc" in run.stderr
+    else:
+        assert run.status == 0, run.stderr
 
 
 def test_ptx_serves_until_its_source_changes(batch, tmp_path):
