@@ -77,12 +77,19 @@ def test_a_program_is_run_remembered_and_run_again(start, program, state, tmp_pa
     window.find("What you open will be listed here.")
 
 
+def choose_late_group(window, name):
+    """It lies below the edge of the list of groups, until that is scrolled."""
+    window.desktop.xdotool("mousemove", *window.find("Textures", "label", index=-1).point(),
+                           "click", "--repeat", 5, 5)
+    window.click_on(name, "label", index=-1)
+
+
 def test_halving_l2_and_saving_the_gpu(start, batch, program, state, source_dir, tmp_path):
     window = start(*FAST, program, environment=state)
     window.wait_for_title("Finished")
     window.click_on("GPU…", "button")
     window.focus_dialog("^GPU Description")
-    window.click_on("L2 Cache", "label")
+    choose_late_group(window, "L2 Cache")
     window.click_on(re.compile("^Halve l2.size"))
     window.find("was 51200")
     accept(window, "^GPU Description")
@@ -95,7 +102,7 @@ def test_halving_l2_and_saving_the_gpu(start, batch, program, state, source_dir,
     window.type("shared bank")
     window.press("Return")
     window.type("24")
-    window.click_on("DRAM", "label", index=-1)
+    choose_late_group(window, "DRAM")
     window.find("Mend shared.banks to go on.")
     window.press("alt+r")
     window.find(re.compile("shared.banks = 24.*power of two"))

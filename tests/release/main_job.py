@@ -108,6 +108,8 @@ def test_window(command, tmp_path):
             focus("tail.launch — Finished")
             desktop.xdotool("key", "ctrl+o")
             focus("^Open$")
+            # The chooser of GTK 4.22 complains if it is closed while it reads its folder.
+            desktop.xdotool("sleep", 5)
             wait_for("the chooser to close",
                      lambda: not desktop.xdotool("key", "Escape") and not desktop.find("^Open$"))
             focus("tail.launch")
