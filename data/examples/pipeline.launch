@@ -1,6 +1,6 @@
 format = 1;
-title = "Producer and consumers";
-summary = "How a ring of stages lets tensor copies run beside the tensor cores.";
+title = "A pipeline";
+summary = "How a ring of stages lets a producer copy while its consumers multiply.";
 description = "One warp of each CTA copies tiles into shared memory, and eight others multiply "
               "them with wgmma. With one stage they take turns at its mbarriers. With four, the "
               "next tiles arrive during the products. Watch the copies and the tensor cores "
