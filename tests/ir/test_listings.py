@@ -225,7 +225,7 @@ def test_calls_are_inlined_until_they_would_grow_without_bound(lower):
     (".extern .func missing();", "call missing;", "'missing'"),
     (".extern .global .u32 elsewhere;", "st.global.u32 [elsewhere], 1;", "'elsewhere'"),
     ("", ".param .b8 huge[100000000];", "'huge'"),
-    ("", "wgmma.fence.sync.aligned;", "'wgmma.fence.sync.aligned'"),
+    ("", "pmevent 1;", "'pmevent'"),
 ])
 def test_what_cannot_run_is_named_with_its_place(run, functions, body, message):
     result = run(body, functions=functions)

@@ -41,3 +41,36 @@
         "add.u64 %d0, %d0, 65536;") "red.shared.add.u32 [%s], %r1; bar.sync 0; setp.ne.u32 %p0, " \
                                     "%t, 0; @%p0 ret;" \
                                     "ld.shared.u32 %r1, [%s]; red.global.add.u32 [%a], %r1;"
+
+/* The mbarrier is the last 8 bytes of the tile, and %p2 picks the first thread. */
+#define BARRIER "[%s+8184]"
+#define OPEN_BARRIER \
+    "setp.eq.u32 %p2, %t, 0; @%p2 mbarrier.init.shared.b64 " BARRIER ", 1; bar.sync 0;"
+#define EXPECT(bytes) "@%p2 mbarrier.arrive.expect_tx.shared.b64 _, " BARRIER ", " bytes ";"
+#define AWAIT(parity) \
+    "{ wait: mbarrier.try_wait.parity.shared.b64 %p1, " BARRIER ", " parity "; @!%p1 bra wait; }"
+#define BULK_LOAD(from, bytes) \
+    "@%p2 cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%s], [" from \
+    "], " bytes ", " BARRIER ";"
+#define BULK_STORE(to, bytes) \
+    "@%p2 cp.async.bulk.global.shared::cta.bulk_group [" to "], [%s], " bytes ";" \
+    "cp.async.bulk.commit_group;"
+#define FETCH_IN_BULK(bytes) OPEN_BARRIER EXPECT(bytes) BULK_LOAD("%a", bytes) AWAIT("0")
+
+/* Both factors are at the start of shared memory. The sums are %f0 to %f15. */
+#define WGMMA_N32(a) \
+    "wgmma.mma_async.sync.aligned.m64n32k16.f32.f16.f16 {%f0, %f1, %f2, %f3, %f4, %f5, %f6, %f7," \
+    "%f8, %f9, %f10, %f11, %f12, %f13, %f14, %f15}, " a ";"
+#define PRODUCT_FROM_SHARED WGMMA_N32("0x800080000, 0x800080000, 1, 1, 1, 0, 0")
+#define PRODUCT_FROM_REGISTERS WGMMA_N32("{%t, %t, %t, %t}, 0x800080000, 1, 1, 1, 0")
+#define AWAIT_PRODUCTS(left) \
+    "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned " left ";"
+
+#define CLUSTER_SYNC "barrier.cluster.arrive; barrier.cluster.wait;"
+/* %r0 becomes the tile of the next CTA of the cluster. */
+#define NEIGHBOUR \
+    "mov.u32 %r0, %cluster_ctarank; add.u32 %r0, %r0, 1; mov.u32 %r1, %cluster_nctarank;" \
+    "rem.u32 %r0, %r0, %r1; mapa.shared::cluster.u32 %r0, %s, %r0;"
+#define READ_NEIGHBOUR \
+    "st.shared.u32 [%s], %c;" CLUSTER_SYNC NEIGHBOUR "ld.shared::cluster.u32 %r1, [%r0];" \
+    "st.global.u32 [%own], %r1;" CLUSTER_SYNC

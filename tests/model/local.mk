@@ -1,4 +1,5 @@
 model_tests = \
+	tests/model/test_asynchronous \
 	tests/model/test_by_hand \
 	tests/model/test_counters \
 	tests/model/test_faults \
@@ -16,6 +17,7 @@ tests_model_librig_la_SOURCES = tests/model/kernels.h tests/model/rig.c tests/mo
 tests_model_librig_la_LIBADD = $(CMOCKA_LIBS)
 model_test_libraries = tests/model/librig.la libcore.la
 
+tests_model_test_asynchronous_LDADD = $(model_test_libraries)
 tests_model_test_by_hand_LDADD = $(model_test_libraries)
 tests_model_test_counters_LDADD = $(model_test_libraries)
 tests_model_test_faults_LDADD = $(model_test_libraries)

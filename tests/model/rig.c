@@ -8,7 +8,7 @@
 #include "core/ptx/ptx.h"
 
 static const char header[] =
-    ".version 8.7\n.target sm_90\n.address_size 64\n"
+    ".version 8.7\n.target sm_90a\n.address_size 64\n"
     ".const .align 16 .b32 table[4096];\n"
     ".entry probe(.param .u64 buffer, .param .u32 count, .param .u64 objects[3]) {\n"
     ".reg .b32 %t, %c, %g, %n, %s, %r<16>; .reg .f32 %f<16>; .reg .b64 %a, %own, %d<8>;\n"
@@ -241,6 +241,7 @@ static void run(const rig_job *job, const ws_program *program, ws_memory *memory
     ws_engine *engine = ws_engine_create(&result.gpu, memory, job->options, &result.error);
     ws_launch launch = { .kernel = kernel,
                          .grid = { ws_max(job->ctas, 1), 1, 1 },
+                         .cluster = { job->cluster, 1, 1 },
                          .block = { job->threads ? job->threads : WS_WARP_SIZE, 1, 1 },
                          .dynamic_shared_bytes = job->shared_bytes,
                          .registers = job->registers ? job->registers : program->registers,

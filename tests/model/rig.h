@@ -20,6 +20,7 @@ enum { RIG_MAX_CTAS = 4096, RIG_MAX_LINES = 64 };
 typedef struct {
     const char *body;
     uint32_t ctas, threads; /* 0 means 1 and 32 */
+    uint32_t cluster;       /* its CTAs; 0 means that there is none */
     uint32_t n;
     uint32_t registers;    /* 0 means the allocator's */
     uint32_t shared_bytes; /* dynamic */

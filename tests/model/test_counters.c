@@ -115,6 +115,10 @@ static const mover movers[] = {
         .settings = "l2.size_kib=320" } },
     { "dram_row_hits", 3, { .body = STRIDED_LOAD, .n = 4 } },
     { "dram_row_misses", 1, { .body = STRIDED_LOAD, .n = 4 } },
+    { "bulk_copies", 1, { .body = FETCH_IN_BULK("4096") } },
+    { "bulk_bytes", 4096, { .body = FETCH_IN_BULK("4096") } },
+    { "copy_busy_cycles", SOME, { .body = FETCH_IN_BULK("16") } },
+    { "cluster_bytes", 2 * 32 * 4, { .body = READ_NEIGHBOUR, .ctas = 2, .cluster = 2 } },
     { "issue_cycles", AS_MUCH_AGAIN, { .body = "", .threads = 64 } },
     { "stall_not_selected", SOME, { .body = "", .threads = 256 } },
     { "stall_dependency", SOME, { .body = "mul.lo.u32 %r1, %t, %t;" KEEP("%r1") } },
@@ -137,6 +141,10 @@ static const mover movers[] = {
     { "stall_fence", SOME, { .body = TWO_STORES "fence.sc.gpu;" } },
     { "stall_branch", 6 * 9, { .body = RIG_LOOP(KEEP("%r15")), .n = 7 } },
     { "stall_fetch", 80, { .body = "", .settings = "icache.start_latency=480" } },
+    { "stall_mbarrier", SOME, { .body = FETCH_IN_BULK("16") } },
+    { "stall_tensor",
+      SOME,
+      { .body = PRODUCT_FROM_SHARED AWAIT_PRODUCTS("0") KEEP("%f0"), .threads = 128 } },
 };
 
 static void counter_moves(void **state)

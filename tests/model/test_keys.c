@@ -1,4 +1,4 @@
-/* Every number of the GPU description changes the model: one kernel that uses every part runs on a
+/* Every number of the GPU description changes the model: kernels that use every part run on a
  * small GPU, and again with each key halved or doubled. */
 #include <stdio.h>
 #include <string.h>
@@ -49,6 +49,21 @@ static const char everything[] =
         "st.global.u32 [%d0], %r3; st.global.u32 [%a+8192], %r3; st.global.u32 [%a+8196], %r3;"
         "setp.gt.u32 %p1, %r2, 20000; @%p1 bra skipped;" LONG_BRANCH "skipped:");
 
+static const char asynchronous[] = FETCH_IN_BULK("4096")
+    PRODUCT_FROM_SHARED PRODUCT_FROM_SHARED PRODUCT_FROM_REGISTERS AWAIT_PRODUCTS(
+        "0") "st.shared.f32 [%s], %f0;" EXPECT("16") BULK_LOAD("%a", "16") AWAIT("1")
+        READ_NEIGHBOUR;
+
+static bool is_asynchronous(const ws_gpu_key *key)
+{
+    static const char *const groups[] = { "wgmma.", "copy.", "mbarrier.", "cluster." };
+
+    for (size_t i = 0; i < WS_COUNT(groups); i++)
+        if (!strncmp(key->key, groups[i], strlen(groups[i])))
+            return true;
+    return false;
+}
+
 /* What programs are told, or limits that other tests reach. */
 static const char *const not_timed[] = {
     "name", "product", "validated", "cta.first_sms", "compute_capability", "dram.size_mib"
@@ -56,13 +71,31 @@ static const char *const not_timed[] = {
 
 /* Where neither half nor twice the value reaches a limit of this kernel. */
 static const char *const own_values[] = {
-    "sm.scheduler=gto",       "cta.placement=pack",         "sm.register_step=64",
-    "sm.thread_registers=16", "shared.reserved_bytes=8192", "shared.max_kib=20",
-    "sm.registers=16384",     "l1.tags_per_cycle=1",        "gpc.count=1",
-    "shared.step_kib=48",     "crossbar.reply_bytes=8",     "shared.conflict_latency=100",
-    "launch.concurrent=1",    "l1.stores=no_allocate",      "shared.atomic_latency=500",
-    "icache.second_kib=128",  "constant.fill_latency=5000", "cta.interval=2000",
-    "l1.merged_stores=0",     "l2.merged_reads=1",          "tlb.page_mib=2",
+    "sm.scheduler=gto",
+    "cta.placement=pack",
+    "sm.register_step=64",
+    "sm.thread_registers=16",
+    "shared.reserved_bytes=8192",
+    "shared.max_kib=20",
+    "sm.registers=16384",
+    "l1.tags_per_cycle=1",
+    "gpc.count=1",
+    "shared.step_kib=48",
+    "crossbar.reply_bytes=8",
+    "shared.conflict_latency=100",
+    "launch.concurrent=1",
+    "l1.stores=no_allocate",
+    "shared.atomic_latency=500",
+    "icache.second_kib=128",
+    "constant.fill_latency=5000",
+    "cta.interval=2000",
+    "l1.merged_stores=0",
+    "l2.merged_reads=1",
+    "tlb.page_mib=2",
+    "wgmma.queue=0",
+    "copy.requests=2",
+    "mbarrier.patience=0",
+    "copy.bytes=8",
 };
 
 static void changed_setting(const ws_gpu *gpu, const ws_gpu_key *key, char *text, size_t size)
@@ -97,28 +130,18 @@ static bool is_timed(const ws_gpu_key *key)
     return true;
 }
 
-static void every_key_changes_the_run(void **state)
+static void expect_changes(rig_job job, bool of_asynchronous_keys)
 {
-    rig_job job = { .body = everything,
-                    .ctas = 15,
-                    .threads = 128,
-                    .n = 3,
-                    .registers = 65,
-                    .bytes = 4 << 20,
-                    .rivals = 1,
-                    .copied_in = true,
-                    .settings = SMALL_GPU };
     const rig_result *result = rig_run(job);
     const ws_gpu gpu = result->gpu;
     const ws_stats stats = result->stats;
     const uint64_t end = result->end_cycle;
     unsigned idle_keys = 0;
 
-    (void)state;
     for (const ws_gpu_key *key = ws_gpu_keys; key < ws_gpu_keys + ws_gpu_key_count; key++) {
         char settings[1024];
 
-        if (!is_timed(key))
+        if (!is_timed(key) || is_asynchronous(key) != of_asynchronous_keys)
             continue;
         changed_setting(&gpu, key, settings, sizeof settings);
         job.settings = settings;
@@ -129,6 +152,25 @@ static void every_key_changes_the_run(void **state)
         }
     }
     assert_int_equal(idle_keys, 0);
+}
+
+static void every_key_changes_the_run(void **state)
+{
+    (void)state;
+    expect_changes((rig_job){ .body = everything,
+                              .ctas = 15,
+                              .threads = 128,
+                              .n = 3,
+                              .registers = 65,
+                              .bytes = 4 << 20,
+                              .rivals = 1,
+                              .copied_in = true,
+                              .settings = SMALL_GPU },
+                   false);
+    expect_changes(
+        (rig_job){
+            .body = asynchronous, .ctas = 2, .cluster = 2, .threads = 128, .settings = SMALL_GPU },
+        true);
 }
 
 int main(void)

@@ -151,16 +151,14 @@ static void what_is_not_built_keeps_its_name(void **state)
 {
     (void)state;
     UNSUPPORTED("tex.2dms.v4.f32.s32", "{%f1, %f2, %f3, %f4}|%p1, [%rd1, {%r1, %r1, %r2, %r2}]");
-    UNSUPPORTED("wgmma.fence.sync.aligned", "");
-    UNSUPPORTED("cp.async.bulk.commit_group", "");
-    UNSUPPORTED("barrier.cluster.arrive", "");
-    UNSUPPORTED("mapa.shared::cluster.u32", "%r1, %r1, 0");
+    UNSUPPORTED("tcgen05.fence::before_thread_sync", "");
+    UNSUPPORTED("multimem.st.b32", "[%rd1], %r1");
     UNSUPPORTED("ld.mmio.relaxed.sys.global.u32", "%r1, [%rd1]");
-    assert_unsupported(KERNEL("mov.u32 %r1, %clusterid.x;"), "mov.u32 %clusterid.x");
+    assert_unsupported(KERNEL("mov.u32 %r1, %aggr_smem_size;"), "mov.u32 %aggr_smem_size");
     assert_unsupported(KERNEL("min.f32 %f1, %f1, %f2, %f3;"), "min.f32 %f3");
     assert_unsupported(KERNEL("add.u32 %r1, %r2+1, 1;"), "add.u32 %r2+offset");
     assert_unsupported(KERNEL("vadd.u32.u32.u32 %r1, %r2.b1, %r3;"), "vadd.u32.u32.u32 %r2.b1");
-    assert_unsupported(HEADER ".entry k .reqnctapercluster 2 { ret; }", ".reqnctapercluster");
+    assert_unsupported(HEADER ".entry k .blocksareclusters { ret; }", ".blocksareclusters");
 }
 
 int main(void)
