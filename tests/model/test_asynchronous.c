@@ -42,7 +42,7 @@ static void only_a_wait_for_the_newest_products_pays_their_latency(void **state)
 
     (void)state;
     older.body = PRODUCTS(PRODUCT_FROM_SHARED, "2");
-    all.settings = older.settings = "wgmma.latency=1";
+    all.settings = "wgmma.latency=1";
     assert_int_equal(waiting - round_of(all),
                      rig_run((rig_job){ .body = "" })->gpu.wgmma_latency - 1);
     assert_int_equal(round_of(older), 4 * 24);

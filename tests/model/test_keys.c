@@ -33,7 +33,8 @@ static const char everything[] =
         "add.u64 %d3, %d3, %d1; mul.lo.u64 %d5, %d3, %d0; mul.lo.u64 %d3, %d3, %d3;"
         "xor.b64 %d3, %d3, %d5; div.u64 %d3, %d3, %d0;"
         "shl.b64 %d1, %d3, %r3; cvt.rn.f64.u64 %d4, %d1; fma.rn.f64 %d4, %d4, %d4, %d4;"
-        "div.rn.f64 %d4, %d4, %d1; sqrt.rn.f64 %d4, %d4; cvt.rn.f32.f64 %f0, %d4;"
+        "div.rn.f64 %d4, %d4, %d1; sqrt.rn.f64 %d4, %d4; rcp.rn.f64 %d4, %d4;"
+        " cvt.rn.f32.f64 %f0, %d4;"
         "fma.rn.f32 %f0, %f0, %f0, %f0; div.rn.f32 %f0, %f0, %f1; rcp.rn.f32 %f0, %f0;"
         "sqrt.rn.f32 %f0, %f0; ex2.approx.ftz.f32 %f0, %f0; rsqrt.approx.f32 %f0, %f0;"
         "sin.approx.f32 %f1, %f0; mov.b32 %r3, %f1; fma.rn.f16x2 %r3, %r3, %r3, %r3;"
@@ -92,7 +93,9 @@ static const char *const own_values[] = {
     "l1.merged_stores=0",
     "l2.merged_reads=1",
     "tlb.page_mib=2",
-    "wgmma.queue=0",
+    "l2.woven=no",
+    "wgmma.queue=1",
+    "wgmma.least_cycles=100",
     "copy.requests=2",
     "mbarrier.patience=0",
     "copy.bytes=8",

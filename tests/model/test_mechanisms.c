@@ -29,6 +29,20 @@ static void a_load_hits_what_a_store_left_in_l1(void **state)
     assert_int_equal(stats_of(body, 1, "l1.stores=no_allocate").l1_load_hit_sectors, 0);
 }
 
+static void a_load_misses_the_rest_of_a_sector_that_a_store_began(void **state)
+{
+    const char *store = "mad.wide.u32 %d0, %t, 8, %a; st.global.u32 [%d0], %t;"
+                        "mad.wide.u32 %d0, %n, 4, %d0;";
+
+    (void)state;
+    for (uint32_t beside = 0; beside < 2; beside++) {
+        rig_job job = { .body = rig_repeat(store, "", 0, "ld.global.u32 %r1, [%d0];" KEEP("%r1")),
+                        .n = beside };
+
+        assert_int_equal(rig_run(job)->stats.l1_load_hit_sectors, beside ? 0 : 8);
+    }
+}
+
 /* Two stores fill 8 lines between them. Both wait for the first's translation. */
 #define INTERLEAVED_STORES \
     "mad.wide.u32 %d0, %t, 32, %a; st.global.v4.u32 [%d0], {%t, %t, %t, %t};" \
@@ -144,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(four_reads_from_one_gpc_become_one),
         cmocka_unit_test(a_load_hits_what_a_store_left_in_l1),
+        cmocka_unit_test(a_load_misses_the_rest_of_a_sector_that_a_store_began),
         cmocka_unit_test(stores_that_wait_to_leave_merge),
         cmocka_unit_test(a_sector_that_stores_have_filled_needs_no_read),
         cmocka_unit_test(evicting_part_of_a_sector_reads_it_first),

@@ -39,7 +39,8 @@ typedef enum {
     X(APPROX_SCALED, approx_scaled, SFU, N_("approximate functions that keep denormals")) \
     X(APPROX_TRIG, approx_trig, SFU, N_("approximate sine, cosine and divide")) \
     X(F64, f64, FP64, N_("double-precision add, multiply, fma and compare")) \
-    X(F64_DIV, f64_div, FP64, N_("double-precision divide and reciprocal")) \
+    X(F64_DIV, f64_div, FP64, N_("double-precision divide")) \
+    X(F64_RCP, f64_rcp, FP64, N_("double-precision reciprocal")) \
     X(F64_SQRT, f64_sqrt, FP64, N_("double-precision square root")) \
     X(CONVERT, convert, SFU, N_("conversions to integers and to or from 64 bits")) \
     X(SHUFFLE, shuffle, LSU, N_("shuffle, match and warp reduction")) \
@@ -61,7 +62,7 @@ typedef enum {
 static inline bool ws_cost_has_slow_path(unsigned class)
 {
     return class == WS_COST_F32_DIV || class == WS_COST_F32_RCP || class == WS_COST_F32_SQRT ||
-           class == WS_COST_F64_DIV || class == WS_COST_F64_SQRT;
+           class == WS_COST_F64_DIV || class == WS_COST_F64_RCP || class == WS_COST_F64_SQRT;
 }
 
 typedef struct {

@@ -260,6 +260,7 @@ static void read_costs(reader *in)
     set_cost(in, "int_div", integer, DIVIDE);
     set_cost(in, "f32_div", fp, DIVIDE);
     set_cost(in, "f64_div", dp, DIVIDE);
+    set_cost(in, "f64_rcp", dp, DIVIDE);
 }
 
 /* The groups of a cache's option. */

@@ -8,6 +8,7 @@
 enum {
     WS_GPU_TEXT_BYTES = 64,
     WS_MAX_SMS = 4096,
+    WS_MAX_QUEUED_PRODUCTS = 32,
     WS_MAX_MERGED_STORES = 32,
     WS_MAX_MEMORY_SLOTS = 128,
     WS_MAX_PSEUDO_CHANNELS = 8
@@ -50,7 +51,7 @@ enum {
         sm_slow_division, "sm.slow_division", 0, 100, "", \
         N_("A division whose result is zero or not normal adds this many times its instructions")) \
     REAL(sm_slow_root, "sm.slow_root", 0, 100, "", \
-         N_("The same for a square root, and for a reciprocal in single precision")) \
+         N_("The same for a square root or a reciprocal")) \
     INT(sm_barrier_latency, "sm.barrier_latency", 1, 1000, "cycles", \
         N_("From the last arrival at a barrier to the first release")) \
     INT(sm_barrier_interval, "sm.barrier_interval", 0, 100, "cycles", \
@@ -95,9 +96,11 @@ enum {
     INT(wgmma_interval, "wgmma.interval", 1, 1000, "cycles", \
         N_("Time of a sub-core's tensor core for each 8 columns of a product")) \
     INT(wgmma_latency, "wgmma.latency", 1, 10000, "cycles", \
-        N_("From the end of that time to the end of a wait for the product")) \
-    INT(wgmma_queue, "wgmma.queue", 0, 100000, "cycles", \
-        N_("Work that may wait in front of a tensor core")) \
+        N_("From the end of its arithmetic to the end of a wait for it")) \
+    INT(wgmma_least_cycles, "wgmma.least_cycles", 1, 1000, "cycles", \
+        N_("Least time that it spends on a product")) \
+    INT(wgmma_queue, "wgmma.queue", 1, WS_MAX_QUEUED_PRODUCTS, "", \
+        N_("Products that a tensor core holds, the running one included")) \
     REAL(copy_bytes, "copy.bytes", 1, 4096, "bytes/cycle", N_("Rate of an SM's copy engine")) \
     INT(copy_interval, "copy.interval", 1, 10000, "cycles", \
         N_("Least time that it spends on a bulk copy")) \
@@ -155,6 +158,8 @@ enum {
     INT(l2_ways, "l2.ways", 1, 16, "", N_("Associativity")) \
     INT(l2_interleave, "l2.interleave_bytes", 128, 1 << 20, "bytes", \
         N_("Consecutive bytes that go to one channel; a power of two")) \
+    TEXT(l2_woven, "l2.woven", "yes|no", \
+         N_("Whether the halves of two such neighbours lie in turn")) \
     INT(l2_latency, "l2.latency", 1, 10000, "cycles", N_("A hit, within the slice")) \
     INT(l2_latency_spread, "l2.latency_spread", 0, 10000, "cycles", \
         N_("By how much a slice may be further from a GPC than the nearest")) \

@@ -82,7 +82,7 @@ typedef struct {
 typedef struct {
     uint64_t address;
     uint32_t *mark; /* a word of the plugin's own, which is zero when the line comes in */
-    uint8_t valid_sectors, dirty_sectors;
+    uint8_t valid_sectors, dirty_sectors; /* in L1 the latter are those that stores have written */
 } warpscope_line;
 
 typedef enum {

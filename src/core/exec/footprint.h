@@ -26,7 +26,7 @@ enum { WS_MAX_FOOTPRINT_LINES = 2048 };
 typedef struct {
     uint32_t line_count, constant_count;
     uint32_t wavefronts, least_wavefronts; /* through the shared-memory banks */
-    uint32_t bank_words, first_word;       /* of an atomic there: the most in a bank, and one */
+    uint32_t bank_words, swapping;         /* of a loop of swaps: the most in a bank; its lanes */
     uint32_t global_sectors, global_bytes; /* touched, and asked for by the lanes */
     uint32_t texture_quads;                /* passes of four lanes through the texture unit */
     uint32_t remote_bytes;                 /* to or from other CTAs */
@@ -36,6 +36,7 @@ typedef struct {
     const uint32_t *displacements;
     ws_line_use lines[WS_MAX_FOOTPRINT_LINES];
     uint32_t constants[WS_WARP_SIZE]; /* the distinct addresses */
+    uint32_t swapped[WS_WARP_SIZE];   /* the word of each of those lanes */
     ws_report reports[WS_WARP_SIZE];  /* that the timing model is to make */
 } ws_footprint;
 

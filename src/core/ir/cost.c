@@ -59,7 +59,7 @@ static ir_cost double_cost(const ws_form *form)
 
     switch (form->opcode) {
     case WS_OP_RCP:
-        return approximate ? COST(APPROX, 1) : COST(F64_DIV, 1);
+        return approximate ? COST(APPROX, 1) : COST(F64_RCP, 1);
     case WS_OP_DIV:
         return COST(F64_DIV, 1);
     case WS_OP_RSQRT:

@@ -3,32 +3,42 @@
 #include "core/exec/mbarrier.h"
 #include "core/timing/warp_time.h"
 
-enum { COLUMN_STEP = 8, FACTOR_LINE_BYTES = 32, BANK_BYTES = 4 };
+enum { COLUMN_STEP = 8, OVERLAPPED_STEPS = 4, FACTOR_LINE_BYTES = 32, BANK_BYTES = 4 };
 
 /* The four tensor cores read B from shared memory together, and each its own part of A. */
-static uint64_t cycles_of_product(const ws_gpu *gpu, const ws_op *op)
+static uint64_t cycles_of_reading(const ws_gpu *gpu, const ws_op *op)
 {
     const ws_form *form = &op->form;
     bool is_sparse = form->flags & WS_FLAG_SPARSE;
     unsigned a_slots = op->src_count - op->dst_count - WS_WGMMA_METADATA - (is_sparse ? 2U : 0);
     uint64_t lines = (form->n << is_sparse) + (a_slots == WS_WGMMA_A_SLOTS ? 0 : form->m);
 
-    return ws_max((uint64_t)form->n / COLUMN_STEP * gpu->wgmma_interval,
-                  lines * FACTOR_LINE_BYTES / BANK_BYTES / gpu->shared_banks);
+    return lines * FACTOR_LINE_BYTES / BANK_BYTES / gpu->shared_banks;
 }
 
+static uint64_t end_of_latest(const ws_product_queue *queue, uint32_t age)
+{
+    return queue->ends[(queue->count - 1 - age) % WS_MAX_QUEUED_PRODUCTS];
+}
+
+/* The tensor core takes a product in at 8 columns a cycle. */
 static void start_product(ws_sm *sm, unsigned slot, const ws_op *op, uint64_t now)
 {
-    ws_subcore *subcore = &sm->subcores[sm->warps[slot].subcore];
-    ws_stats *stats = ws_stats_of(&sm->warps[slot]);
-    uint64_t cycles = cycles_of_product(sm->gpu, op);
-    uint64_t end = subcore->products_end = ws_max(subcore->products_end, now) + cycles;
+    const ws_gpu *gpu = sm->gpu;
+    const ws_timed_warp *warp = &sm->warps[slot];
+    ws_product_queue *queue = &sm->products[warp->subcore];
+    uint64_t steps = op->form.n / COLUMN_STEP, arithmetic = steps * gpu->wgmma_interval;
+    uint64_t cycles =
+        ws_max(ws_max(arithmetic, gpu->wgmma_least_cycles), cycles_of_reading(gpu, op));
+    uint64_t start = ws_max(end_of_latest(queue, 0), now);
 
-    ws_port_close(&subcore->units[WS_UNIT_TENSOR], now + 1,
-                  ws_max(now + 1, end - ws_min(end, sm->gpu->wgmma_queue)));
-    sm->async_warps[slot].product_ends = end + sm->gpu->wgmma_latency;
-    stats->tensor_busy_cycles += cycles;
-    stats->tensor_operations +=
+    queue->ends[queue->count++ % WS_MAX_QUEUED_PRODUCTS] = start + cycles;
+    ws_port_close(&sm->subcores[warp->subcore].units[WS_UNIT_TENSOR], now + 1,
+                  ws_max(now + ws_max(steps, OVERLAPPED_STEPS + 1) - OVERLAPPED_STEPS,
+                         end_of_latest(queue, gpu->wgmma_queue - 1)));
+    sm->async_warps[slot].product_ends = start + arithmetic + gpu->wgmma_latency;
+    ws_stats_of(warp)->tensor_busy_cycles += cycles;
+    ws_stats_of(warp)->tensor_operations +=
         UINT64_C(2) * op->form.m / WS_WARPGROUP_WARPS * op->form.n * op->form.k;
 }
 
@@ -112,9 +122,7 @@ void ws_forget_async_times(ws_sm *sm)
 {
     memset(sm->async_warps, 0, sizeof sm->async_warps);
     memset(sm->copier.warps, 0, sizeof sm->copier.warps);
-    sm->copier.free_at = sm->copier.counted_until = 0;
-    for (unsigned i = 0; i < sm->gpu->sm_subcores; i++)
-        sm->subcores[i].products_end = 0;
+    memset(sm->products, 0, sizeof sm->products);
     sm->has_async_times = false;
 }
 

@@ -19,10 +19,16 @@ uint64_t ws_atomic_unit_serve(ws_atomic_unit *unit, const ws_gpu *gpu, const ws_
                     ws_sector_count(moved) * gpu->l2_atomic_move_cycles +
                     ws_sector_count(request->sectors & ~fast & ~moved) * gpu->l2_atomic_cycles;
 
-    if (age == 1 && known & request->sectors && cycles < chain)
-        cycles = chain;
+    /* The sectors take turns, so that one's updates follow each other while the others' go on. */
+    unsigned sectors = ws_sector_count(request->sectors);
+    uint64_t passes = ws_div_up(request->flits, sectors);
+    bool follows = age == 1 && known && held->words & request->words;
+    double chained = (double)(passes - !follows) * chain;
+
+    cycles += (request->flits - sectors) * gpu->l2_atomic_cycles;
     held->line = request->line;
+    held->words = request->words;
     held->request = unit->requests;
     held->sectors = request->sectors | (known & request->sectors ? known : 0);
-    return ws_ticks_of(cycles + (request->flits - ws_sector_count(request->sectors)) * chain);
+    return ws_ticks_of(cycles < chained ? chained : cycles);
 }

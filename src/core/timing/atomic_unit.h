@@ -11,7 +11,7 @@ enum { WS_ATOMIC_UNIT_BITS = 9 };
 typedef struct {
     uint16_t requests;
     struct {
-        uint32_t line;
+        uint32_t line, words;
         uint16_t request; /* the latest for it */
         uint8_t sectors;
     } held[1 << WS_ATOMIC_UNIT_BITS];

@@ -19,6 +19,10 @@ ws_due ws_issue_control(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint
         if (op->form.scope > WS_SCOPE_CTA) {
             warp->hold = WS_HOLD_FENCE;
             ws_cache_clear(&sm->l1.cache);
+        } else if (op->form.flags & WS_FLAG_PROXY) {
+            /* It follows the warp's stores through the load/store unit. */
+            return ws_due_at(ws_max(now, sm->lsu.free_at) + sm->gpu->shared_latency,
+                             WS_STATE_FENCE);
         }
         break;
     case WS_OP_CP_ASYNC_COMMIT:

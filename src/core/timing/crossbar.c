@@ -13,6 +13,8 @@ bool ws_crossbar_init(ws_crossbar *crossbar, ws_pages *pages, const ws_gpu *gpu,
                                .sms = gpu->sm_count,
                                .partitions = gpu->dram_channels,
                                .chunk_shift = __builtin_ctz(gpu->l2_interleave / WS_LINE_BYTES) };
+    if (!strcmp(gpu->l2_woven, "yes"))
+        crossbar->woven_bit = gpu->l2_interleave / WS_LINE_BYTES / 2;
     crossbar->gpcs = ws_pages_take(pages, gpu->sm_count, sizeof *crossbar->gpcs);
     if (!crossbar->gpcs || !ws_tlb_init(&crossbar->tlb, pages, gpu))
         return false;

@@ -40,6 +40,7 @@ typedef struct {
     uint32_t chunk_shift; /* of the lines that go to a partition together */
     uint8_t *gpcs;        /* of each SM */
     ws_tlb tlb;
+    uint32_t woven_bit; /* of a line, that tells the halves of a chunk apart; or 0 */
 } ws_crossbar;
 
 bool ws_crossbar_init(ws_crossbar *crossbar, ws_pages *pages, const ws_gpu *gpu, uint32_t workers);
@@ -57,9 +58,17 @@ static inline uint32_t ws_crossbar_first_of(const ws_crossbar *crossbar, uint32_
     return (uint64_t)((hash ^ hash >> 15) * UINT32_C(0xc2b2ae35)) * crossbar->partitions >> 32;
 }
 
+/* Two neighbouring chunks may exchange their inner halves. To do so again undoes it. */
+static inline uint32_t ws_crossbar_weave(const ws_crossbar *crossbar, uint32_t line)
+{
+    return line ^ ((line ^ line >> 1) & crossbar->woven_bit) * 3;
+}
+
 /* Gives the partition that owns `*line`, and renumbers the line within it. */
 static inline uint32_t ws_crossbar_route(const ws_crossbar *crossbar, uint32_t *line)
 {
+    *line = ws_crossbar_weave(crossbar, *line);
+
     uint32_t chunk = *line >> crossbar->chunk_shift, round = chunk / crossbar->partitions;
     uint32_t partition =
         chunk - round * crossbar->partitions + ws_crossbar_first_of(crossbar, round);
@@ -76,7 +85,7 @@ static inline uint32_t ws_crossbar_line_of(const ws_crossbar *crossbar, uint32_t
     uint32_t chunk =
         round * count + (partition + count - ws_crossbar_first_of(crossbar, round)) % count;
 
-    return number + ((chunk - round) << crossbar->chunk_shift);
+    return ws_crossbar_weave(crossbar, number + ((chunk - round) << crossbar->chunk_shift));
 }
 
 static inline void ws_post_request(ws_post *post, uint32_t partition, const ws_request *request)

@@ -46,8 +46,11 @@ bool ws_l1_init(ws_l1 *l1, ws_pages *pages, const ws_gpu *gpu, const ws_crossbar
     l1->out_ticks = ws_ticks_of(WS_SECTOR_BYTES / gpu->crossbar_request_bytes);
     l1->in_ticks = ws_ticks_of(WS_SECTOR_BYTES / gpu->crossbar_reply_bytes);
     l1->replies = ws_pages_take(pages, gpu->crossbar_credits, sizeof(ws_reply));
-    return l1->replies &&
-           ws_cache_init(&l1->cache, pages, gpu->l1_kib * UINT64_C(1024), gpu->l1_ways);
+    if (!l1->replies ||
+        !ws_cache_init(&l1->cache, pages, gpu->l1_kib * UINT64_C(1024), gpu->l1_ways))
+        return false;
+    l1->stored = ws_pages_take(pages, l1->cache.spare + 1, sizeof *l1->stored);
+    return l1->stored;
 }
 
 void ws_l1_destroy(ws_l1 *l1)
@@ -277,18 +280,23 @@ static void load_line(ws_l1 *l1, access *a, ws_line_use use)
         index = claim(l1, a, use);
         line = &l1->cache.lines[index];
     }
+
+    unsigned held = use.sectors & line->valid;
+
+    if (WS_UNLIKELY(use.sectors & line->dirty))
+        held |= use.sectors & ~ws_sectors_of(use.words & ~l1->stored[index]);
     a->account->tallies[use.tally].load_sectors += sectors;
     a->account->stats->l1_load_sectors += sectors;
-    a->account->stats->l1_load_hit_sectors += ws_sector_count(use.sectors & line->valid);
+    a->account->stats->l1_load_hit_sectors += ws_sector_count(held);
     if (!(use.line & WS_LOCAL_LINE) && !a->op->texture_lanes) {
         a->account->stats->l1_global_load_sectors += sectors;
-        a->account->stats->l1_global_load_hit_sectors += ws_sector_count(use.sectors & line->valid);
+        a->account->stats->l1_global_load_hit_sectors += ws_sector_count(held);
     }
     if (use.sectors & line->pending) {
         a->account->stats->l1_merged_sectors += ws_sector_count(use.sectors & line->pending);
         wait_for(l1, a, line->when);
     }
-    use.sectors &= ~line->valid;
+    use.sectors &= ~held;
     if (use.sectors)
         wait_for(l1, a, fetch(l1, a, use, index, line));
 }
@@ -321,10 +329,14 @@ static void store_line(ws_l1 *l1, const access *a, ws_line_use use)
     unsigned sectors = ws_sector_count(use.sectors);
 
     if (uses_tags(l1, a->op, use.line)) {
-        ws_cache_line *line = &l1->cache.lines[claim(l1, a, use)];
+        uint32_t index = claim(l1, a, use);
+        ws_cache_line *line = &l1->cache.lines[index];
 
-        a->account->stats->l1_store_hit_sectors += ws_sector_count(line->valid & use.sectors);
-        line->valid |= use.sectors;
+        a->account->stats->l1_store_hit_sectors +=
+            ws_sector_count((line->valid | line->dirty) & use.sectors);
+        l1->stored[index] = (line->dirty ? l1->stored[index] : 0) | use.words;
+        line->dirty |= use.sectors;
+        line->valid |= ~ws_sectors_of(~l1->stored[index]) & use.sectors;
     }
     a->account->tallies[use.tally].store_sectors += sectors;
     a->account->stats->l1_store_sectors += sectors;

@@ -41,6 +41,7 @@ typedef struct {
     uint32_t sm;
     uint64_t next_event;
     ws_cache cache;
+    uint32_t *stored; /* the words of each line that stores have left, if any sector is `dirty` */
     ws_slab requests, waiters, tickets;
     uint32_t first_unsent, last_unsent;
     uint32_t in_flight, reads, reads_in_flight; /* `reads` counts unsent ones too */

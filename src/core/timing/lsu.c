@@ -7,6 +7,9 @@ enum { CONSTANT_LINE_BYTES = 64, CONSTANT_BLOCK_BYTES = 1024 };
 /* A swap reads, compares and writes, which holds the banks for this many eighths of a cycle. */
 enum { SWAP_EIGHTHS = 19, SWAP_INSTRUCTIONS = 5 /* of a round */ };
 
+/* Further rounds would only cost the host time: the warp waits in any case. */
+enum { MOST_ROUNDS = 64 };
+
 /* Counts for the launch and for the instruction's line. */
 #define COUNT(warp, op, key, amount) \
     (ws_stats_of(warp)->key += (amount), ws_line_of(warp, op)->key += (amount))
@@ -87,26 +90,45 @@ static ws_due read_constants(ws_sm *sm, ws_stats *stats, const ws_footprint *foo
     return ws_due_at(ready + gpu->constant_latency, WS_STATE_SHARED);
 }
 
+/* A swap undoes the round of every other lane that is after its word, so they all take turns. Gives
+ * the end of the last turn. */
+static uint64_t take_turns(ws_sm *sm, const ws_warp *warp, uint64_t now)
+{
+    const ws_footprint *footprint = &sm->core->footprint;
+    uint64_t cta = warp->cta - sm->core->ctas, end = now;
+
+    WS_EACH_BIT (lane, footprint->swapping) {
+        uint64_t word = footprint->swapped[lane] | cta << 32;
+        __auto_type held =
+            &sm->swaps[(word * UINT64_C(0x9e3779b97f4a7c15) >> 32) % WS_SWAPPED_WORDS];
+
+        held->until =
+            ws_max(held->word == word ? held->until : 0, now) + sm->gpu->shared_swap_cycles;
+        held->word = word;
+        end = ws_max(end, held->until);
+    }
+    return end;
+}
+
 /* An atomic that the banks cannot do is a loop, in each round of which the lanes that are left read
- * their words and one lane of each bank swaps. Warps that are after one word undo each other's
- * rounds, and so take turns. The instructions of the later rounds are issued at the end; this
- * gives the cycle of the first of them. */
+ * their words and one lane of each bank swaps. The instructions of the later rounds are issued at
+ * the end; this gives the cycle of the first of them. */
 static uint64_t loop_of_swaps(ws_sm *sm, ws_timed_warp *warp, const ws_timed_op *op, uint64_t now)
 {
     const ws_footprint *footprint = &sm->core->footprint;
-    uint64_t rounds = footprint->wavefronts, words = footprint->bank_words;
-    uint64_t cycles = ws_div_up(rounds * (SWAP_EIGHTHS + 4 * (words + 1)) - 4, 8);
-    uint64_t start = occupy_lsu(sm, warp, now, cycles), swap = sm->gpu->shared_swap_cycles;
-    uint64_t turn = sm->swapped_word == footprint->first_word ? sm->swapped_until : 0;
-
-    sm->swapped_word = footprint->first_word;
-    sm->swapped_until = ws_max(turn, now) + (words == 1 && rounds > 1 ? rounds * swap : 0);
-
-    uint64_t end = ws_max(sm->swapped_until, start + ws_max(cycles, rounds * 2 * swap));
-    uint32_t later = (rounds - 1) * SWAP_INSTRUCTIONS;
+    const ws_warp *lanes = &sm->core->warps[warp - sm->warps];
+    uint64_t round = 2 * (uint64_t)sm->gpu->shared_swap_cycles,
+             turns_end = take_turns(sm, lanes, now);
+    uint64_t least = footprint->wavefronts, words = footprint->bank_words;
+    uint64_t cycles = ws_div_up(least * (SWAP_EIGHTHS + 4 * (words + 1)) - 4, 8);
+    uint64_t start = occupy_lsu(sm, warp, now, cycles);
+    uint64_t end = ws_max(
+        turns_end, start + ws_max(cycles, least * round + (least - 1) * sm->gpu->sm_split_latency));
+    uint32_t later =
+        (ws_max(least, ws_min((turns_end - now) / round, MOST_ROUNDS)) - 1) * SWAP_INSTRUCTIONS;
 
     /* Half of the lanes are left in a round, on average. */
-    ws_add_detour(warp, op, later, ws_div_up(sm->core->warps[warp - sm->warps].active_count, 2));
+    ws_add_detour(warp, op, later, ws_div_up(lanes->active_count, 2));
     return ws_max(end - ws_min(later, end), now + 1);
 }
 

@@ -9,6 +9,8 @@
 #include "core/timing/direct_cache.h"
 #include "core/timing/scheduler.h"
 
+enum { WS_SWAPPED_WORDS = 256 };
+
 /* Something that takes no instruction until `free_at`, and knows for how long it has been so. */
 typedef struct {
     uint64_t free_at, busy_from, busy_before;
@@ -69,6 +71,12 @@ typedef struct {
     uint64_t until; /* when that gives up, or when the awaited products are done */
 } ws_async_warp;
 
+/* When a tensor core ends each of its latest products. */
+typedef struct {
+    uint64_t ends[WS_MAX_QUEUED_PRODUCTS];
+    uint32_t count;
+} ws_product_queue;
+
 typedef struct {
     uint64_t next_try;
     uint64_t warps, spinning;
@@ -77,7 +85,6 @@ typedef struct {
     ws_port *ports[WS_PORT_COUNT];
     ws_port units[WS_FIRST_SM_PORT];
     ws_scheduler_state scheduler;
-    uint64_t products_end; /* those that wait for its tensor core */
 } ws_subcore;
 
 typedef struct ws_sm {
@@ -98,11 +105,10 @@ typedef struct ws_sm {
     uint64_t next_age;
     uint64_t texture_free_at;
     uint64_t constant_blocks; /* a bit for each KiB of constants that has been fetched */
-    uint64_t swapped_word, swapped_until; /* the latest that a loop of swaps was after */
-    uint32_t first_subcore; /* they take turns at being first to the units that they share */
+    uint32_t first_subcore;   /* they take turns at being first to the units that they share */
     uint32_t arrival_count, arrived, ended_count;
     uint32_t carveout_bytes;
-    bool has_async_times; /* in `copier` and `async_warps` */
+    bool has_async_times; /* in `copier`, `products` and `async_warps` */
     ws_port shared_ports[WS_PORT_COUNT - WS_FIRST_SM_PORT], mshrs;
     ws_subcore subcores[WS_MAX_SUBCORES];
     ws_timed_warp warps[WS_MAX_SM_WARPS];
@@ -111,8 +117,12 @@ typedef struct ws_sm {
 
     ws_unit_queue lsu, constant_unit;
     ws_direct_cache instructions, constants;
+    struct {
+        uint64_t word, until;
+    } swaps[WS_SWAPPED_WORDS]; /* the latest words that loops of swaps were after, hashed */
     ws_l1 l1;
     ws_copy_engine copier;
+    ws_product_queue products[WS_MAX_SUBCORES];
     ws_async_warp async_warps[WS_MAX_SM_WARPS];
     /* A CTA goes by its first warp slot. */
     ws_cta_record ctas[WS_MAX_SM_WARPS];

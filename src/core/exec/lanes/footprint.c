@@ -176,7 +176,8 @@ static void note_shared(const ws_exec *exec, const ws_op *op, const ws_region *r
     }
     if (op->swaps) {
         footprint->bank_words = deepest_bank(cells, region->lanes, banks - 1, true);
-        footprint->first_word = cells[0];
+        footprint->swapping = region->lanes;
+        memcpy(footprint->swapped, cells, sizeof cells);
     }
 }
 
