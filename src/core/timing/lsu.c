@@ -154,13 +154,16 @@ static ws_due pass_banks(ws_sm *sm, ws_timed_warp *warp, const ws_timed_op *op, 
 }
 
 /* What is loaded arrives between windows, so it cannot be used before this one has ended. */
-static ws_due reach_cluster(ws_sm *sm, const ws_timed_warp *warp, uint64_t now)
+static ws_due reach_cluster(ws_sm *sm, const ws_timed_warp *warp, const ws_op *op, uint64_t now)
 {
     uint32_t bytes = sm->core->footprint.remote_bytes;
     uint64_t cycles = ws_div_up(ws_ticks_of(bytes / sm->gpu->cluster_bytes), WS_TICKS);
     uint64_t end = occupy_lsu(sm, warp, now, cycles) + cycles;
 
     ws_stats_of(warp)->cluster_bytes += bytes;
+    /* An arrival elsewhere has no result to wait for. */
+    if (op->form.opcode > WS_OP_ATOM)
+        return ws_due_at(end, WS_STATE_SHARED);
     return ws_due_at(ws_max(end + sm->gpu->cluster_latency, sm->window.end), WS_STATE_SHARED);
 }
 
@@ -287,7 +290,7 @@ ws_due ws_issue_memory(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t
     if (footprint->wavefronts)
         result = ws_max(result, pass_banks(sm, warp, op, now, &onward));
     if (WS_UNLIKELY(footprint->remote_bytes))
-        result = ws_max(result, reach_cluster(sm, warp, now));
+        result = ws_max(result, reach_cluster(sm, warp, op->op, now));
     if (footprint->line_count) {
         count_request(warp, op, footprint);
         result = pass_l1(sm, slot, op, now, result);
