@@ -147,7 +147,7 @@ def test_a_repeat_asks_before_it_loads_code(batch, build_plugin, laggard, target
 
 
 def test_a_study_compares_with_a_plugin_and_notices_a_new_build(batch, build_plugin, laggard,
-                                                                 target, tmp_path):
+                                                                target, tmp_path):
     shutil.copy(laggard, tmp_path)
     describe(tmp_path, '{ laggard_first = { file = "mine.so"; }; }')
     (tmp_path / "my.study").write_text(f"""format = 1; programs = ("{target}");

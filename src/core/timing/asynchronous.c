@@ -16,11 +16,6 @@ static uint64_t cycles_of_reading(const ws_gpu *gpu, const ws_op *op)
     return lines * FACTOR_LINE_BYTES / BANK_BYTES / gpu->shared_banks;
 }
 
-static uint64_t end_of_latest(const ws_product_queue *queue, uint32_t age)
-{
-    return queue->ends[(queue->count - 1 - age) % WS_MAX_QUEUED_PRODUCTS];
-}
-
 /* The tensor core takes a product in at 8 columns a cycle. */
 static void start_product(ws_sm *sm, unsigned slot, const ws_op *op, uint64_t now)
 {
@@ -30,12 +25,12 @@ static void start_product(ws_sm *sm, unsigned slot, const ws_op *op, uint64_t no
     uint64_t steps = op->form.n / COLUMN_STEP, arithmetic = steps * gpu->wgmma_interval;
     uint64_t cycles =
         ws_max(ws_max(arithmetic, gpu->wgmma_least_cycles), cycles_of_reading(gpu, op));
-    uint64_t start = ws_max(end_of_latest(queue, 0), now);
+    uint64_t start = ws_max(ws_product_end(queue, 0), now);
 
     queue->ends[queue->count++ % WS_MAX_QUEUED_PRODUCTS] = start + cycles;
     ws_port_close(&sm->subcores[warp->subcore].units[WS_UNIT_TENSOR], now + 1,
                   ws_max(now + ws_max(steps, OVERLAPPED_STEPS + 1) - OVERLAPPED_STEPS,
-                         end_of_latest(queue, gpu->wgmma_queue - 1)));
+                         ws_product_end(queue, gpu->wgmma_queue - 1)));
     sm->async_warps[slot].product_ends = start + arithmetic + gpu->wgmma_latency;
     ws_stats_of(warp)->tensor_busy_cycles += cycles;
     ws_stats_of(warp)->tensor_operations +=
@@ -122,6 +117,7 @@ void ws_forget_async_times(ws_sm *sm)
 {
     memset(sm->async_warps, 0, sizeof sm->async_warps);
     memset(sm->copier.warps, 0, sizeof sm->copier.warps);
+    sm->copier.free_at = sm->copier.counted_until = 0;
     memset(sm->products, 0, sizeof sm->products);
     sm->has_async_times = false;
 }

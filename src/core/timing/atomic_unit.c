@@ -5,6 +5,9 @@
 /* Whole sectors go faster only in a line that one of this many requests before has updated. */
 enum { HOT_REQUESTS = 6, ALL_SECTORS = 15 };
 
+/* A line that has rested for longer gives up its other sectors for a new one. */
+enum { KEPT_REQUESTS = 24 };
+
 uint64_t ws_atomic_unit_serve(ws_atomic_unit *unit, const ws_gpu *gpu, const ws_request *request)
 {
     __auto_type held =
@@ -29,6 +32,6 @@ uint64_t ws_atomic_unit_serve(ws_atomic_unit *unit, const ws_gpu *gpu, const ws_
     held->line = request->line;
     held->words = request->words;
     held->request = unit->requests;
-    held->sectors = request->sectors | (known & request->sectors ? known : 0);
+    held->sectors = request->sectors | (known & request->sectors || age <= KEPT_REQUESTS ? known : 0);
     return ws_ticks_of(cycles < chained ? chained : cycles);
 }

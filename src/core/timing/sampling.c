@@ -8,7 +8,7 @@ static void sample_units(const ws_sm *sm, const ws_stats *stats, uint64_t cycle,
     uint64_t ahead = 0;
 
     for (uint32_t i = 0; i < sm->gpu->sm_subcores; i++)
-        ahead += ws_max(sm->subcores[i].products_end, cycle) - cycle;
+        ahead += ws_max(ws_product_end(&sm->products[i], 0), cycle) - cycle;
     busy[WS_ASYNC_TENSOR] = stats->tensor_busy_cycles - ws_min(ahead, stats->tensor_busy_cycles);
     busy[WS_ASYNC_COPY] = stats->copy_busy_cycles;
     if (copier->counted_until > cycle)

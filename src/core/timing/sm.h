@@ -77,6 +77,11 @@ typedef struct {
     uint32_t count;
 } ws_product_queue;
 
+static inline uint64_t ws_product_end(const ws_product_queue *queue, uint32_t age)
+{
+    return queue->ends[(queue->count - 1 - age) % WS_MAX_QUEUED_PRODUCTS];
+}
+
 typedef struct {
     uint64_t next_try;
     uint64_t warps, spinning;

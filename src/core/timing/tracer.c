@@ -76,9 +76,10 @@ static void add_units(ws_tracer *tracer, const ws_sm *sm, uint64_t end)
     for (unsigned i = 0; i < sm->gpu->sm_subcores; i++) {
         const ws_subcore *subcore = &sm->subcores[i];
 
-        add_work(
-            tracer, sm, WS_FIRST_TENSOR_SLOT + i,
-            ws_min(ws_max(subcore->products_end, subcore->units[WS_UNIT_TENSOR].free_at), end));
+        add_work(tracer, sm, WS_FIRST_TENSOR_SLOT + i,
+                 ws_min(ws_max(ws_product_end(&sm->products[i], 0),
+                               subcore->units[WS_UNIT_TENSOR].free_at),
+                        end));
     }
 }
 
