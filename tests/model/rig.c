@@ -241,7 +241,7 @@ static void run(const rig_job *job, const ws_program *program, ws_memory *memory
     ws_engine *engine = ws_engine_create(&result.gpu, memory, job->options, &result.error);
     ws_launch launch = { .kernel = kernel,
                          .grid = { ws_max(job->ctas, 1), 1, 1 },
-                         .cluster = { job->cluster, 1, 1 },
+                         .cluster = { job->cluster, job->cluster > 0, job->cluster > 0 },
                          .block = { job->threads ? job->threads : WS_WARP_SIZE, 1, 1 },
                          .dynamic_shared_bytes = job->shared_bytes,
                          .registers = job->registers ? job->registers : program->registers,
