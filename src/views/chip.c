@@ -332,6 +332,7 @@ static void draw_key(ws_canvas *canvas, ws_rect *area, const ws_sample *sample)
     ws_rect foot = ws_cut_bottom(area, ws_color_scale_height(canvas) - 0.5 * canvas->em);
     ws_ramp ramp = ws_ramp_up_to(canvas->theme, 100);
     ws_color_scale(canvas, &foot,
+                   /* xgettext:no-c-format */
                    (ws_axis){ 0, 100, _("L2 and DRAM load (% of peak)"), WS_TICKS_WHOLE }, &ramp);
 }
 

@@ -270,6 +270,7 @@ static void draw_memory(ws_canvas *canvas, ws_rect area)
     g_autofree char *label =
         g_strdup_printf(_("Change in %s load (%% of peak)"), ws_level_name(mapped));
     change_map maps[] = {
+        /* xgettext:no-c-format */
         { ws_level_counters, ws_level_counters, .label = _("Change (% of the baseline's peak)") },
         { ws_channel_counters(gpu, mapped), ws_channel_counters(before, mapped),
           .numbered = _("Channel"), .label = label },
