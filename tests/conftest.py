@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -79,6 +80,26 @@ def sanitizer_flags(build_dir):
     cflags = re.search(r"^CFLAGS = (.*)", (build_dir / "Makefile").read_text(), re.MULTILINE)[1]
     return [f"-fsanitize={name}" for name in ("address", "thread")
             if re.search(rf"-fsanitize=\S*{name}", cflags)]
+
+
+@pytest.fixture(scope="session")
+def chinese(source_dir, build_dir, tmp_path_factory):
+    """The program in a prefix that has the Chinese messages, and an environment that picks them."""
+    prefix = tmp_path_factory.mktemp("chinese")
+    messages = prefix / "share/locale/zh_CN/LC_MESSAGES"
+    messages.mkdir(parents=True)
+    subprocess.run(["msgfmt", "-o", messages / "warpscope.mo", source_dir / "po/zh_CN.po"],
+                   check=True)
+    subprocess.run(["localedef", "-i", "zh_CN", "-f", "UTF-8", prefix / "zh_CN.UTF-8"], check=True)
+    for folder, target in (("share", source_dir / "data"), ("lib", build_dir / ".libs"),
+                           ("libexec", build_dir)):
+        (prefix / folder).mkdir(exist_ok=True)
+        (prefix / folder / "warpscope").symlink_to(target)
+    (prefix / "bin").mkdir()
+    for program in (build_dir / "warpscope", *build_dir.glob("warpscope-gui")):
+        shutil.copy(program, prefix / "bin")
+    return prefix / "bin/warpscope", {"LOCPATH": str(prefix), "LC_ALL": "zh_CN.UTF-8",
+                                      "LANGUAGE": "zh_CN"}
 
 
 @pytest.fixture(scope="session")

@@ -85,7 +85,7 @@ WS_PRINTF(3, 4) static void print_item(const page *out, const char *mark, const 
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fprintf(out->stream, "%*s  ", INDENT - 2, mark);
+    fprintf(out->stream, "%*s%s  ", ws_padding(mark, INDENT - 2), "", mark);
     ws_print_wrapped(text, INDENT, out->stream, out->width);
 }
 

@@ -1,5 +1,6 @@
 #include "cli/report_totals.h"
 
+#include "cli/text_table.h"
 #include "run/untimed.h"
 
 static void print_untimed(ws_timing_counts counts, FILE *stream)
@@ -43,12 +44,15 @@ static void print_simulated_time(const ws_recording *recording, const ws_stats *
 
 static void print_projection(const ws_phase_times *phases, double seconds, FILE *stream)
 {
+    const char *cores = _("cores"), *speed_up = _("speed-up");
+    size_t width = ws_max(ws_text_columns(cores), ws_text_columns(speed_up)) + 2;
+
     fprintf(stream, _("Projection from the work measured in each phase; %s%% of it is serial:\n"),
             ws_format_fixed(100 * ws_serial_share(phases, seconds), 2).text);
-    fprintf(stream, "  %-10s", _("cores"));
+    fprintf(stream, "  %s%*s", cores, ws_padding(cores, width), "");
     for (unsigned i = 0; i < WS_PROJECTED_COUNTS; i++)
         fprintf(stream, "%7u", ws_projected_cores(i));
-    fprintf(stream, "\n  %-10s", _("speed-up"));
+    fprintf(stream, "\n  %s%*s", speed_up, ws_padding(speed_up, width), "");
     for (unsigned i = 0; i < WS_PROJECTED_COUNTS; i++)
         fprintf(stream, "%7s", ws_format_fixed(ws_projected_speed_up(phases, seconds, i), 2).text);
     fputc('\n', stream);

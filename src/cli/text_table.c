@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "views/wrap.h"
+
 #define DOTS "..."
 
 enum { GAP = 2, NARROWEST_CUT = 12 };
@@ -38,7 +40,7 @@ static size_t character_width(const char *at)
     return g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
 }
 
-static size_t text_width(const char *text)
+size_t ws_text_columns(const char *text)
 {
     size_t width = 0;
 
@@ -47,11 +49,16 @@ static size_t text_width(const char *text)
     return width;
 }
 
+int ws_padding(const char *text, size_t width)
+{
+    return (int)(width - ws_min(width, ws_text_columns(text)));
+}
+
 char *ws_cut_short(const char *text, size_t width)
 {
     const char *end = text;
 
-    if (text_width(text) <= width)
+    if (ws_text_columns(text) <= width)
         return g_strdup(text);
     for (size_t used = strlen(DOTS); *end && (used += character_width(end)) <= width;)
         end = g_utf8_next_char(end);
@@ -65,7 +72,7 @@ static size_t *column_widths(const ws_text_table *table, size_t width)
     const char *elastic = strchr(table->alignment, 'e');
 
     for (guint i = 0; i < table->cells->len; i++)
-        widths[i % columns] = ws_max(widths[i % columns], text_width(table->cells->pdata[i]));
+        widths[i % columns] = ws_max(widths[i % columns], ws_text_columns(table->cells->pdata[i]));
     for (size_t i = 0; i < columns; i++)
         total += widths[i];
     if (elastic && total > width) {
@@ -85,7 +92,7 @@ void ws_text_table_print(const ws_text_table *table, FILE *stream, size_t width)
     for (guint i = 0; i < table->cells->len; i++) {
         size_t column = i % columns;
         g_autofree char *cell = ws_cut_short(table->cells->pdata[i], widths[column]);
-        int spare = (int)(widths[column] - text_width(cell));
+        int spare = ws_padding(cell, widths[column]);
         int before = table->alignment[column] == 'r' ? spare : 0;
 
         g_string_append_printf(line, "%*s%s%*s", before, "", cell, spare - before + GAP, "");
@@ -97,23 +104,18 @@ void ws_text_table_print(const ws_text_table *table, FILE *stream, size_t width)
     g_free(widths);
 }
 
+static double measure(G_GNUC_UNUSED void *context, const char *text)
+{
+    return (double)ws_text_columns(text);
+}
+
 void ws_print_wrapped(const char *text, size_t indent, FILE *stream, size_t width)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_auto(GStrv) words = g_strsplit(valid, " ", -1);
-    size_t column = indent;
+    g_autoptr(GPtrArray) lines = ws_wrap(valid, (double)width - (double)indent, measure, NULL);
 
-    for (char **word = words; *word; word++) {
-        if (word > words && column + 1 + text_width(*word) > width) {
-            fprintf(stream, "\n%*s", (int)indent, "");
-            column = indent;
-        } else if (word > words) {
-            fputc(' ', stream);
-            column++;
-        }
-        fputs(*word, stream);
-        column += text_width(*word);
-    }
+    for (guint i = 0; i < lines->len; i++)
+        fprintf(stream, "%s%*s%s", i ? "\n" : "", i ? (int)indent : 0, "", (char *)lines->pdata[i]);
     fputc('\n', stream);
 }
 

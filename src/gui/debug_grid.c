@@ -134,21 +134,38 @@ void ws_value_grid_explain(WsValueGrid *grid, const char *text)
     show_table(grid, false);
 }
 
-static int length_of(const ws_cell *cell)
+static int pixels_of(const WsValueGrid *grid, const char *text)
 {
-    return (int)g_utf8_strlen(cell->value.text, -1);
+    g_autoptr(PangoLayout) layout =
+        gtk_widget_create_pango_layout(GTK_WIDGET(grid->parts[CORNER]), text);
+    int width;
+
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return width;
 }
 
-static void style_line(GtkTextBuffer *buffer, int line, const ws_cell *cells, const int *widths,
+/* In digits. Only the font knows: those for Chinese give an ellipsis the room of two as well. */
+static int width_of(const WsValueGrid *grid, const ws_cell *cell)
+{
+    if (g_str_is_ascii(cell->value.text))
+        return (int)strlen(cell->value.text);
+
+    int digit = MAX(pixels_of(grid, "0"), 1);
+
+    return (pixels_of(grid, cell->value.text) + digit / 2) / digit;
+}
+
+static void style_line(GtkTextBuffer *buffer, int line, const ws_cell *cells, const int *blanks,
                        unsigned count)
 {
     GtkTextIter start, end;
 
     for (int i = 0, offset = 0; i < (int)count; i++) {
-        offset += widths[i];
+        int length = (int)g_utf8_strlen(cells[i].value.text, -1);
+
+        offset += blanks[i] + length;
         WS_EACH_BIT (bit, cells[i].style) {
-            gtk_text_buffer_get_iter_at_line_offset(buffer, &start, line,
-                                                    offset - length_of(&cells[i]));
+            gtk_text_buffer_get_iter_at_line_offset(buffer, &start, line, offset - length);
             gtk_text_buffer_get_iter_at_line_offset(buffer, &end, line, offset);
             gtk_text_buffer_apply_tag_by_name(buffer, TAGS[bit], &start, &end);
         }
@@ -156,15 +173,17 @@ static void style_line(GtkTextBuffer *buffer, int line, const ws_cell *cells, co
 }
 
 /* Replacing all of the text at once would scroll it to the top. */
-static void set_line(GtkTextBuffer *buffer, int line, const ws_cell *cells, const int *widths,
-                     unsigned count)
+static void set_line(const WsValueGrid *grid, GtkTextBuffer *buffer, int line, const ws_cell *cells,
+                     const int *widths, unsigned count)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree int *blanks = g_new(int, count);
     GtkTextIter start, end;
 
-    for (unsigned i = 0; i < count; i++)
-        g_string_append_printf(text, "%*s%s", widths[i] - length_of(&cells[i]), "",
-                               cells[i].value.text);
+    for (unsigned i = 0; i < count; i++) {
+        blanks[i] = widths[i] - width_of(grid, &cells[i]);
+        g_string_append_printf(text, "%*s%s", blanks[i], "", cells[i].value.text);
+    }
     if (line == gtk_text_buffer_get_line_count(buffer)) {
         gtk_text_buffer_get_end_iter(buffer, &end);
         gtk_text_buffer_insert(buffer, &end, "\n", 1);
@@ -173,7 +192,7 @@ static void set_line(GtkTextBuffer *buffer, int line, const ws_cell *cells, cons
     gtk_text_buffer_get_iter_at_line_offset(buffer, &end, line, G_MAXINT);
     gtk_text_buffer_delete(buffer, &start, &end);
     gtk_text_buffer_insert(buffer, &start, text->str, -1);
-    style_line(buffer, line, cells, widths, count);
+    style_line(buffer, line, cells, blanks, count);
 }
 
 static void set_part(WsValueGrid *grid, part which, const ws_cells *cells, const int *widths)
@@ -184,7 +203,7 @@ static void set_part(WsValueGrid *grid, part which, const ws_cells *cells, const
     GtkTextIter last, end;
 
     for (int line = 0; line < lines; line++)
-        set_line(buffer, line, ws_cell_at(cells, row + line, column), widths + column,
+        set_line(grid, buffer, line, ws_cell_at(cells, row + line, column), widths + column,
                  column ? cells->columns - 1 : 1);
     gtk_text_buffer_get_iter_at_line_offset(buffer, &last, lines - 1, G_MAXINT);
     gtk_text_buffer_get_end_iter(buffer, &end);
@@ -209,8 +228,8 @@ void ws_value_grid_set(WsValueGrid *grid, const ws_cells *cells)
 
     for (unsigned row = 0; row < cells->rows; row++)
         for (unsigned column = 0; column < cells->columns; column++)
-            widths[column] =
-                MAX(widths[column], length_of(ws_cell_at(cells, row, column)) + (column ? GAP : 1));
+            widths[column] = MAX(widths[column], width_of(grid, ws_cell_at(cells, row, column)) +
+                                                     (column ? GAP : 1));
     for (part which = 0; which < PART_COUNT; which++)
         set_part(grid, which, cells, widths);
     show_table(grid, true);

@@ -60,6 +60,7 @@ libviews_la_SOURCES = \
 	src/views/view.c src/views/view.h \
 	src/views/warp_map.c src/views/warp_map.h \
 	src/views/warp_rows.c src/views/warp_rows.h \
-	src/views/warps.c
+	src/views/warps.c \
+	src/views/wrap.c src/views/wrap.h
 libviews_la_CPPFLAGS = $(AM_CPPFLAGS) $(VIEWS_CFLAGS)
 libviews_la_LIBADD = $(VIEWS_LIBS) -lm

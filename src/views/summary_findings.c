@@ -1,6 +1,7 @@
 /* The findings of a launch and of its run, with as many words as there is room for. */
 #include "run/changes.h"
 #include "views/summary.h"
+#include "views/wrap.h"
 
 typedef enum { HIDDEN, TITLE, EVIDENCE, ADVICE } detail;
 
@@ -16,27 +17,14 @@ typedef struct {
 #define GAP 0.7
 #define LEADING 1.28
 
-/* Into lines, at spaces. */
+static double measure(void *canvas, const char *text)
+{
+    return ws_text_width(canvas, text);
+}
+
 static GPtrArray *wrap(ws_canvas *canvas, const char *text, double width)
 {
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    double space = ws_text_width(canvas, "n n") - ws_text_width(canvas, "nn"), used = 0;
-
-    for (char **word = words; *word; word++) {
-        double length = ws_text_width(canvas, *word);
-
-        if (!lines->len || used + space + length > width - 0.2 * canvas->em) {
-            g_ptr_array_add(lines, g_strdup(*word));
-            used = length;
-        } else {
-            g_autofree char *start = lines->pdata[lines->len - 1];
-
-            lines->pdata[lines->len - 1] = g_strjoin(" ", start, *word, NULL);
-            used += space + length;
-        }
-    }
-    return lines;
+    return ws_wrap(text, width - 0.2 * canvas->em, measure, canvas);
 }
 
 static double place_width(ws_canvas *canvas, const ws_finding *finding, double width)

@@ -1,6 +1,7 @@
 #include "core/base/excerpt.h"
 
 #include <string.h>
+#include <wchar.h>
 
 void ws_excerpt_find(const char *text, unsigned line, char excerpt[WS_EXCERPT_BYTES])
 {
@@ -21,6 +22,15 @@ void ws_excerpt_find(const char *text, unsigned line, char excerpt[WS_EXCERPT_BY
     excerpt[length] = '\0';
 }
 
+/* As far as the locale knows the character. */
+static bool is_wide(const char *at)
+{
+    wchar_t character = 0;
+
+    mbrtowc(&character, at, strlen(at), &(mbstate_t){ 0 });
+    return wcwidth(character) == 2;
+}
+
 static void write_excerpt(FILE *stream, const char *excerpt, unsigned line, unsigned column)
 {
     if (!*excerpt)
@@ -35,7 +45,7 @@ static void write_excerpt(FILE *stream, const char *excerpt, unsigned line, unsi
         bool continues_character = (*at & 0xc0) == 0x80;
 
         if (!continues_character)
-            fputc(*at == '\t' ? '\t' : ' ', stream);
+            fputs(*at == '\t' ? "\t" : is_wide(at) ? "  " : " ", stream);
     }
     fputc('^', stream);
 }
