@@ -41,7 +41,7 @@ def test_a_mark_keeps_to_its_column(report):
 
 
 def test_the_projection_lines_up(report):
-    cores, speed_ups = (line for line in report if re.match("  (核心数|加速比) ", line))
+    cores, speed_ups = (line for line in report if re.match("  (核数|加速比) ", line))
     assert columns(cores) == columns(speed_ups)
 
 
