@@ -42,6 +42,14 @@ include tests/local.mk
 include bench/local.mk
 include debian/local.mk
 
+# The translations, for the programs in the build tree. po/Makefile installs its own.
+catalogs = $(patsubst $(srcdir)/po/%.po,locale/%/LC_MESSAGES/$(PACKAGE).mo,$(wildcard $(srcdir)/po/*.po))
+$(catalogs): locale/%/LC_MESSAGES/$(PACKAGE).mo: $(srcdir)/po/%.po
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(MSGFMT) -o $@ $<
+noinst_DATA += $(catalogs)
+CLEANFILES += $(catalogs)
+EXTRA_DIST += po/Rules-catalogs
+
 doc_DATA = README.md CITATION.cff
 manualdir = $(docdir)/docs
 manual_DATA = $(wildcard $(srcdir)/docs/*.*)

@@ -3,7 +3,6 @@
 import functools
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -11,6 +10,9 @@ import pytest
 
 from tests.support.batch import run_batch
 from tests.support.nvcc import USUAL_FLAGS, compile_cuda, find_nvcc, toolkit_folder
+
+# The tests read English messages.
+os.environ.update(LC_ALL="C.UTF-8", LANGUAGE="")
 
 
 @pytest.fixture(scope="session")
@@ -83,23 +85,11 @@ def sanitizer_flags(build_dir):
 
 
 @pytest.fixture(scope="session")
-def chinese(source_dir, build_dir, tmp_path_factory):
-    """The program in a prefix that has the Chinese messages, and an environment that picks them."""
-    prefix = tmp_path_factory.mktemp("chinese")
-    messages = prefix / "share/locale/zh_CN/LC_MESSAGES"
-    messages.mkdir(parents=True)
-    subprocess.run(["msgfmt", "-o", messages / "warpscope.mo", source_dir / "po/zh_CN.po"],
-                   check=True)
-    subprocess.run(["localedef", "-i", "zh_CN", "-f", "UTF-8", prefix / "zh_CN.UTF-8"], check=True)
-    for folder, target in (("share", source_dir / "data"), ("lib", build_dir / ".libs"),
-                           ("libexec", build_dir)):
-        (prefix / folder).mkdir(exist_ok=True)
-        (prefix / folder / "warpscope").symlink_to(target)
-    (prefix / "bin").mkdir()
-    for program in (build_dir / "warpscope", *build_dir.glob("warpscope-gui")):
-        shutil.copy(program, prefix / "bin")
-    return prefix / "bin/warpscope", {"LOCPATH": str(prefix), "LC_ALL": "zh_CN.UTF-8",
-                                      "LANGUAGE": "zh_CN"}
+def chinese(warpscope, tmp_path_factory):
+    """The program, and an environment in which it speaks Chinese."""
+    folder = tmp_path_factory.mktemp("chinese")
+    subprocess.run(["localedef", "-i", "zh_CN", "-f", "UTF-8", folder / "zh_CN.UTF-8"], check=True)
+    return warpscope, {"LOCPATH": str(folder), "LC_ALL": "zh_CN.UTF-8", "LANGUAGE": "zh_CN"}
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,9 @@ LOG_DRIVER = $(SHELL) $(srcdir)/tests/driver
 PY_LOG_DRIVER = $(LOG_DRIVER)
 PY_LOG_COMPILER = $(PYTEST)
 AM_PY_LOG_FLAGS = -q -rpsfE --color=no
-AM_TESTS_ENVIRONMENT = export WARPSCOPE_BUILD_DIR='$(abs_top_builddir)' PYTHONDONTWRITEBYTECODE=1 \
+# The tests read English messages.
+AM_TESTS_ENVIRONMENT = unset LANGUAGE; export LC_ALL=C.UTF-8 \
+	WARPSCOPE_BUILD_DIR='$(abs_top_builddir)' PYTHONDONTWRITEBYTECODE=1 \
 	LSAN_OPTIONS='suppressions="$(abs_top_srcdir)/tests/views/leaks.supp":print_suppressions=0';
 
 .PHONY: list-tests

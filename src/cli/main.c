@@ -102,7 +102,6 @@ int main(int count, char **arguments)
     ws_error error;
 
     setlocale(LC_ALL, "");
-    ws_bind_translations();
 
     int status = ws_request_parse(&request, arguments + (count > 0), &error)
                      ? carry_out(&request, arguments)

@@ -229,7 +229,6 @@ int main(int count, char **arguments)
     ws_error error;
 
     setlocale(LC_ALL, "");
-    ws_bind_translations();
     if (count > 3 ? run_task(arguments + 1, &error)
                   : ws_fail(&error, WS_NOWHERE, _("this program is only for warpscope to start")))
         return 0;

@@ -135,7 +135,6 @@ static warpscope_device *make_device(bool is_default, const char *options, ws_er
     warpscope_device *device = calloc(1, sizeof *device);
     fenv_t host_environment;
 
-    ws_bind_translations();
     if (!device) {
         ws_fail_no_memory(error);
         ws_problem(NULL, error, NULL);

@@ -59,7 +59,9 @@ static void show_about(WsWindow *window, NO_AMOUNT)
 {
     adw_show_about_window(GTK_WINDOW(window), "application-name", PACKAGE_NAME, "application-icon",
                           PACKAGE, "version", PACKAGE_VERSION, "comments",
-                          _("A cycle-level GPU simulator"), NULL);
+                          _("A cycle-level GPU simulator"), "translator-credits",
+                          /* TRANSLATORS: who or what made the translation. */
+                          _("translator-credits"), NULL);
 }
 
 static void quit(WsWindow *window, NO_AMOUNT)

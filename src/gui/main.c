@@ -109,7 +109,6 @@ int main(G_GNUC_UNUSED int count, char **arguments)
     ws_error error;
 
     setlocale(LC_ALL, "");
-    ws_bind_translations();
     g_set_prgname(PACKAGE);
     if (prepare(&program.request, arguments + 1, &error)) {
         run(&program);

@@ -4,7 +4,6 @@
 #include <gio/gunixfdmessage.h>
 #include <locale.h>
 
-#include "core/base/paths.h"
 #include "run/fold.h"
 #include "run/guardian.h"
 #include "run/hub.h"
@@ -140,7 +139,6 @@ int main(int count, char **arguments)
     ws_error error;
 
     setlocale(LC_ALL, "");
-    ws_bind_translations();
 
     bool ok = ws_options_from_environment(&options, &error) &&
               (count > 2 ? guard(arguments[1], arguments + 2, &options, &error)

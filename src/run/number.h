@@ -1,5 +1,5 @@
-/* Numbers as people read them, alike in every locale. Each is returned by value, so that
- * ws_format_count(n).text can be an argument of printf. */
+/* Numbers as people read them, with a decimal point in every locale. Each is returned by value, so
+ * that ws_format_count(n).text can be an argument of printf. */
 #pragma once
 
 #include "core/base/gpu.h"

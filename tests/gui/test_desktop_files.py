@@ -62,16 +62,13 @@ def test_a_file_manager_opens_each_kind(share, desktop, build_dir, source_dir, b
             opener.communicate()  # the window holds the pipe until it has ended
 
 
-@pytest.mark.parametrize("template, kind, english", [
-    ("warpscope.desktop.in", "--desktop", "GPU Simulator"),
-    ("warpscope.xml.in", "--xml", "warpscope launch file"),
-    ("org.warpscope.Warpscope.metainfo.xml.in", "--xml", "Export figures as PDF, SVG or PNG")])
-def test_they_can_be_translated(share, source_dir, tmp_path, template, kind, english):
-    path = source_dir / "data/desktop" / template
-    assert f"data/desktop/{template}" in (source_dir / "po/POTFILES.in").read_text().split()
-    assert f'msgid "{english}"' in output("xgettext", "-o", "-", path)
-
-    (tmp_path / "LINGUAS").write_text("de\n")
-    (tmp_path / "de.po").write_text('msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8"\n'
-                                    f'msgid "{english}"\nmsgstr "Auf Deutsch"\n')
-    assert "Auf Deutsch" in output("msgfmt", kind, "-d", tmp_path, "--template", path, "-o", "-")
+@pytest.mark.parametrize("file, mark", [
+    ("applications/warpscope.desktop", "GenericName[{}]="),
+    ("mime/packages/warpscope.xml", '<comment xml:lang="{}">'),
+    ("metainfo/org.warpscope.Warpscope.metainfo.xml", '<summary xml:lang="{}">')])
+def test_they_are_translated(share, source_dir, file, mark):
+    # Newer versions of msgfmt write zh-CN in XML.
+    text = (share / file).read_text("utf-8").replace("-", "_")
+    languages = [path.stem for path in source_dir.glob("po/*.po")]
+    assert languages
+    assert [name for name in languages if mark.format(name) not in text] == []

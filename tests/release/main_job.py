@@ -66,6 +66,14 @@ def test_compiling_a_kernel(run, tmp_path, source):
     run(WARPSCOPE, "--batch", "--mode", "functional", "my.launch")
 
 
+def test_the_translations(run, source_dir):
+    files = [f"{PREFIX}/share/locale/{path.stem}/LC_MESSAGES/warpscope.mo"
+             for path in source_dir.glob("po/*.po")]
+    assert files
+    for file in files:
+        run("test", "-s", file)
+
+
 def test_the_manual(run):
     for name in ("doc/warpscope/docs/options.md", "bash-completion/completions/warpscope"):
         assert "--batch" in run("cat", PREFIX / "share" / name)

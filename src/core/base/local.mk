@@ -15,7 +15,7 @@ libbase_la_SOURCES = \
 	src/core/base/gpgpusim_file.c src/core/base/gpgpusim_file.h \
 	src/core/base/gpu.h src/core/base/gpu_keys.c src/core/base/gpu_keys.h \
 	src/core/base/gpu_entries.c src/core/base/gpu_load.c src/core/base/gpu_rules.c \
-	src/core/base/i18n.h \
+	src/core/base/i18n.c src/core/base/i18n.h \
 	src/core/base/line_stats.h \
 	src/core/base/match.h \
 	src/core/base/pages.c src/core/base/pages.h \

@@ -1,6 +1,7 @@
 #include "core/base/paths.h"
 
 #include <dlfcn.h>
+#include <libintl.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static const struct {
     [WS_DIR_ADAPTERS] = { WS_PKGLIBDIR, WS_BUILDDIR "/.libs" },
     [WS_DIR_HELPERS] = { WS_PKGLIBEXECDIR, WS_BUILDDIR },
     [WS_DIR_PROGRAMS] = { WS_BINDIR, WS_BUILDDIR },
-    [WS_DIR_LOCALE] = { WS_LOCALEDIR, WS_LOCALEDIR },
+    [WS_DIR_LOCALE] = { WS_LOCALEDIR, WS_BUILDDIR "/locale" },
 };
 
 /* Where `make install` puts programs and libraries. */
@@ -74,7 +75,8 @@ static bool find_prefix(const char *folder, char prefix[PATH_MAX])
     return false;
 }
 
-bool ws_path(ws_dir dir, const char *name, char path[PATH_MAX], ws_error *error)
+/* False if the path is too long. */
+static bool locate(ws_dir dir, const char *name, char path[PATH_MAX])
 {
     char own[PATH_MAX], prefix[PATH_MAX];
     const char *head = dirs[dir].installed, *tail = "";
@@ -88,18 +90,20 @@ bool ws_path(ws_dir dir, const char *name, char path[PATH_MAX], ws_error *error)
             head = dirs[dir].uninstalled;
         }
     }
-    if (snprintf(path, PATH_MAX, "%s%s%s%s", head, tail, name ? "/" : "", name ? name : "") >=
-        PATH_MAX)
-        return ws_fail(error, WS_NOWHERE, _("a path is too long: %s"), path);
-    return true;
+    return snprintf(path, PATH_MAX, "%s%s%s%s", head, tail, name ? "/" : "", name ? name : "") <
+           PATH_MAX;
+}
+
+bool ws_path(ws_dir dir, const char *name, char path[PATH_MAX], ws_error *error)
+{
+    return locate(dir, name, path) || ws_fail(error, WS_NOWHERE, _("a path is too long: %s"), path);
 }
 
 void ws_bind_translations(void)
 {
     char folder[PATH_MAX];
-    ws_error error;
 
-    if (ws_path(WS_DIR_LOCALE, NULL, folder, &error))
+    if (locate(WS_DIR_LOCALE, NULL, folder))
         bindtextdomain(PACKAGE, folder);
     /* Figures, recordings and the window take all text for UTF-8, whatever the locale's is. */
     bind_textdomain_codeset(PACKAGE, "UTF-8");

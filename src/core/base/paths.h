@@ -12,13 +12,12 @@ typedef enum {
     WS_DIR_ADAPTERS, /* $(pkglibdir)         $(top_builddir)/.libs */
     WS_DIR_HELPERS,  /* $(pkglibexecdir)     $(top_builddir) */
     WS_DIR_PROGRAMS, /* $(bindir)            $(top_builddir) */
-    WS_DIR_LOCALE,   /* $(localedir)         $(localedir) */
+    WS_DIR_LOCALE,   /* $(localedir)         $(top_builddir)/locale */
 } ws_dir;
 
 /* Writes the absolute path of `name` in one of the folders, or of the folder if `name` is null.
  * It fails only if that is too long; the file need not exist. */
 bool ws_path(ws_dir dir, const char *name, char path[PATH_MAX], ws_error *error);
 
-/* Tells gettext where our translations are. It leaves the locale and the default domain alone, so
- * a library may call it; a program also calls setlocale. */
+/* Tells gettext where our translations are. The first message does so. */
 void ws_bind_translations(void);

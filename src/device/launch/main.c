@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "core/base/error.h"
-#include "core/base/paths.h"
 #include "device/warpscope.h"
 
 static int exit_status(warpscope_status status)
@@ -33,7 +32,6 @@ int main(int argc, char **argv)
     setlocale(LC_ALL, "");
     /* Messages spell numbers as launch files do. */
     setlocale(LC_NUMERIC, "C");
-    ws_bind_translations();
     if (argc != 2) {
         fputs(_("usage: warpscope-launch FILE\n"), stderr);
         return WS_EXIT_BAD_INPUT;

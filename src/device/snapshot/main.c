@@ -6,7 +6,6 @@
 #include <sys/prctl.h>
 
 #include "core/base/file.h"
-#include "core/base/paths.h"
 #include "device/snapshot/player.h"
 
 int main(int argc, char **argv)
@@ -19,7 +18,6 @@ int main(int argc, char **argv)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setlocale(LC_ALL, "");
     setlocale(LC_NUMERIC, "C");
-    ws_bind_translations();
     /* A launch that is paused shows what it has printed so far. */
     setlinebuf(stdout);
     if (argc != 4) {
