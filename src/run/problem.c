@@ -32,23 +32,43 @@ static void read_excerpt(const ws_error *error, char excerpt[WS_EXCERPT_BYTES])
     ws_excerpt_find(text, error->line, excerpt);
 }
 
+/* Translations have quotation marks of their own, which are outside ASCII. */
+static bool is_quote(char byte)
+{
+    return byte == '\'' || (byte & 0x80);
+}
+
+/* The first mangled name in quotation marks, or null. */
+static const char *find_mangled(const char *text, size_t *length)
+{
+    for (const char *name = text; (name = strstr(name, "_Z")); name++) {
+        if (name == text || !is_quote(name[-1]))
+            continue;
+        for (*length = 0; name[*length] && !is_quote(name[*length]);)
+            ++*length;
+        return name;
+    }
+    return NULL;
+}
+
 /* The target's process has no demangler. A mistake in a file keeps the name that the file needs. */
 static GString *with_readable_names(const ws_problem *problem)
 {
     GString *message = g_string_new(NULL);
     const char *rest = problem->message;
     bool keeps_names = ws_exit_status(problem->cause) == WS_EXIT_BAD_INPUT;
+    size_t length;
 
-    for (const char *quote; !keeps_names && (quote = strstr(rest, "'_Z"));) {
-        g_autofree char *name = g_strndup(quote + 1, strcspn(quote + 1, "'"));
+    for (const char *found; !keeps_names && (found = find_mangled(rest, &length));) {
+        g_autofree char *name = g_strndup(found, length);
         g_autofree char *demangled = ws_demangle(name);
         g_autofree char *readable = ws_shorten_name(demangled);
         /* A variable of a function has that function's whole name before its own. */
         const char *scope = g_str_has_prefix(name, "_ZZ") ? g_strrstr(readable, "::") : NULL;
 
-        g_string_append_len(message, rest, quote + 1 - rest);
+        g_string_append_len(message, rest, found - rest);
         g_string_append(message, scope ? scope + strlen("::") : readable);
-        rest = quote + 1 + strlen(name);
+        rest = found + length;
     }
     return g_string_append(message, rest);
 }

@@ -147,6 +147,15 @@ def test_errors_are_in_it(batch, catalog, language, speaking, launch_file):
     assert says(run.stderr, catalog, "the file is empty")
 
 
+def test_a_fault_names_its_kernel_readably(batch, catalog, language, speaking, launch_file):
+    target = launch_file(
+        'format = 1; ptx = "kernel.ptx"; launches = ({ kernel = "crash"; grid = 1; block = 1; });',
+        ".version 8.0\n.target sm_90\n.address_size 64\n.entry _Z5crashv() { trap; }")
+    run = batch("--quiet", target, env=speaking(language))
+    assert says(run.stderr, catalog, "it traps")
+    assert "crash" in run.stderr.splitlines()[0] and "_Z" not in run.stderr.splitlines()[0]
+
+
 def test_the_library_speaks_it_in_a_program(build_dir, catalog, language, speaking,
                                             sanitizer_flags, tmp_path):
     libraries = build_dir / ".libs"
