@@ -21,6 +21,7 @@ libbase_la_SOURCES = \
 	src/core/base/pages.c src/core/base/pages.h \
 	src/core/base/nearest.c src/core/base/nearest.h \
 	src/core/base/launch_list.c src/core/base/launch_list.h \
+	src/core/base/option_words.c \
 	src/core/base/options.c src/core/base/options.h \
 	src/core/base/plugin_code.c src/core/base/plugin_code.h \
 	src/core/base/plugin_list.c src/core/base/plugin_list.h \

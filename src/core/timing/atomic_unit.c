@@ -32,6 +32,7 @@ uint64_t ws_atomic_unit_serve(ws_atomic_unit *unit, const ws_gpu *gpu, const ws_
     held->line = request->line;
     held->words = request->words;
     held->request = unit->requests;
-    held->sectors = request->sectors | (known & request->sectors || age <= KEPT_REQUESTS ? known : 0);
+    held->sectors =
+        request->sectors | (known & request->sectors || age <= KEPT_REQUESTS ? known : 0);
     return ws_ticks_of(cycles < chained ? chained : cycles);
 }

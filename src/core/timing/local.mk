@@ -45,6 +45,9 @@ libtiming_la_SOURCES = \
 	src/core/timing/slab.h \
 	src/core/timing/sm.c \
 	src/core/timing/sm.h \
+	src/core/timing/sm_state.c \
+	src/core/timing/tenants.c \
+	src/core/timing/tenants.h \
 	src/core/timing/timed_op.c \
 	src/core/timing/timed_op.h \
 	src/core/timing/tlb.h \

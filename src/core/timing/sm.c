@@ -1,5 +1,6 @@
 #include "core/exec/warp.h"
 #include "core/timing/hooks/sm_hooks.h"
+#include "core/timing/tenants.h"
 #include "core/timing/warp_time.h"
 
 enum { CONSTANT_LINES_PER_KIB = 16, INSTRUCTION_LINES_PER_KIB = 8 };
@@ -34,71 +35,6 @@ void ws_sm_destroy(ws_sm *sm)
 {
     ws_copy_engine_destroy(&sm->copier);
     ws_l1_destroy(&sm->l1);
-}
-
-/* An idle SM starts a launch as a new one would, so a snapshot needs nothing of it. */
-static void rest(ws_sm *sm)
-{
-    for (unsigned i = 0; i < sm->gpu->sm_subcores; i++) {
-        memset(sm->subcores[i].units, 0, sizeof sm->subcores[i].units);
-        sm->subcores[i].scheduler = (ws_scheduler_state){ 0 };
-    }
-    for (unsigned slot = 0; slot < sm->gpu->sm_max_warps; slot++)
-        sm->warps[slot].loaded = 0;
-    memset(sm->shared_ports, 0, sizeof sm->shared_ports);
-    sm->mshrs = (ws_port){ 0 };
-    sm->lsu.free_at = sm->constant_unit.free_at = 0;
-    sm->first_subcore = 0;
-    ws_l1_rest(&sm->l1);
-    if (sm->has_async_times)
-        ws_forget_async_times(sm);
-}
-
-/* The scoreboards of the tenant's CTA in `slot`, and then those of its later slots. */
-static ws_due *scoreboards_of(const ws_sm *sm, const ws_tenant *tenant, size_t slot)
-{
-    const ws_occupancy *occupancy = &tenant->grid->occupancy;
-    size_t cta = (size_t)sm->core->index * occupancy->ctas_per_sm + slot;
-
-    return tenant->program->scoreboards + cta * occupancy->warps_per_cta * tenant->program->entries;
-}
-
-static void begin_tenant(const ws_sm *sm, ws_tenant *tenant)
-{
-    ws_due *scoreboards = scoreboards_of(sm, tenant, 0);
-    ws_due *end = scoreboards_of(sm, tenant, tenant->grid->occupancy.ctas_per_sm);
-
-    memset(scoreboards, 0, (end - scoreboards) * sizeof *scoreboards);
-    memset(&tenant->l1, 0, sizeof tenant->l1);
-    tenant->l1.stats = &ws_grid_part_on(tenant->grid, sm->core->index)->stats;
-    tenant->l1.grid = tenant->grid->id;
-    tenant->ops = tenant->program->ops;
-    tenant->code_arrives = 0;
-    tenant->has_textured = false;
-    tenant->has_begun = true;
-}
-
-/* A launch's first CTA empties the caches, and so does a new split of L1. */
-static void receive_tenants(ws_sm *sm)
-{
-    uint32_t carveout_bytes = 0;
-    bool any_is_new = false;
-
-    for (ws_tenant *tenant = sm->tenants; tenant; tenant = tenant->next) {
-        carveout_bytes = ws_max(carveout_bytes, tenant->grid->occupancy.carveout_bytes);
-        any_is_new |= !tenant->has_begun;
-        if (!tenant->has_begun)
-            begin_tenant(sm, tenant);
-    }
-    if (any_is_new || carveout_bytes != sm->carveout_bytes)
-        ws_l1_carve(&sm->l1, sm->carveout_bytes = carveout_bytes);
-    if (!any_is_new)
-        return;
-    ws_direct_cache_clear(&sm->instructions);
-    ws_direct_cache_clear(&sm->constants);
-    sm->constant_blocks = 0;
-    if (!sm->unretired && !sm->l1.requests.in_use)
-        rest(sm);
 }
 
 static void retire(ws_sm *sm, unsigned slot)
@@ -221,7 +157,7 @@ static void start_cta(ws_sm *sm, unsigned first_slot, uint64_t now)
 {
     const ws_cta_record *cta = &sm->ctas[first_slot];
     ws_tenant *tenant = sm->warps[first_slot].tenant;
-    ws_due *scoreboard = scoreboards_of(sm, tenant, cta->slot);
+    ws_due *scoreboard = ws_scoreboards_of(sm, tenant, cta->slot);
 
     ws_core_start_cta(sm->core, tenant->grid, cta->index, cta->slot, cta->warps);
     if (!tenant->unretired)
@@ -519,31 +455,6 @@ static uint64_t next_event(const ws_sm *sm)
     return next;
 }
 
-void ws_sm_assign(ws_sm *sm, ws_tenant *tenant, const ws_cta_record *cta)
-{
-    unsigned first_slot = __builtin_ctzll(cta->warps);
-
-    sm->ctas[first_slot] = *cta;
-    sm->warps[first_slot].tenant = tenant;
-    sm->arrivals[sm->arrival_count++] = first_slot;
-    if (!tenant->is_listed) {
-        tenant->is_listed = true;
-        tenant->next = sm->tenants;
-        sm->tenants = tenant;
-    }
-}
-
-void ws_sm_drop_idle_tenants(ws_sm *sm)
-{
-    for (ws_tenant **place = &sm->tenants, *tenant; (tenant = *place);) {
-        tenant->is_listed = tenant->unretired || tenant->l1.requests;
-        if (tenant->is_listed)
-            place = &tenant->next;
-        else
-            *place = tenant->next;
-    }
-}
-
 /* For what other SMs have done between windows, and for waits that end with a window. */
 static void catch_up(ws_sm *sm)
 {
@@ -564,7 +475,7 @@ void ws_sm_begin_window(ws_sm *sm, ws_window window, ws_post *post)
     uint64_t sleeping = sm->sleeping;
 
     if (sm->arrival_count)
-        receive_tenants(sm);
+        ws_receive_tenants(sm);
     sm->window = window;
     sm->now = window.start;
     sm->sleeping = sm->ended_count = 0;
@@ -604,42 +515,4 @@ void ws_sm_end_window(ws_sm *sm)
 {
     sm->arrived = sm->arrival_count = 0;
     sm->next_event = next_event(sm);
-}
-
-void ws_sm_count(const ws_sm *sm, const ws_tenant *tenant, uint64_t cycle, ws_stats *stats)
-{
-    if (!tenant->has_begun) {
-        *stats = (ws_stats){ 0 };
-        return;
-    }
-    *stats = *tenant->l1.stats;
-    stats->crossbar_out_busy_cycles = tenant->l1.out_busy_ticks / WS_TICKS;
-    stats->crossbar_in_busy_cycles = tenant->l1.in_busy_ticks / WS_TICKS;
-    if (tenant->unretired)
-        stats->sm_active_cycles_sum += cycle - tenant->active_since;
-    WS_EACH_BIT (slot, tenant->unretired) {
-        stats->warp_cycles += cycle - sm->warps[slot].start;
-        ws_add_interval(sm, &sm->warps[slot], cycle, stats->state_cycles, NULL);
-    }
-}
-
-static bool was_busy_before(const ws_port *port, uint64_t cycle)
-{
-    return port->busy_from < cycle && port->free_at >= cycle;
-}
-
-ws_warp_state ws_sm_warp_state(const ws_sm *sm, unsigned slot, uint64_t cycle)
-{
-    const ws_timed_warp *warp = &sm->warps[slot];
-
-    if (!(sm->unretired & ws_bit(slot)))
-        return WS_STATE_EMPTY;
-    if (warp->since == cycle)
-        return WS_STATE_ISSUE;
-    if (warp->wake >= cycle)
-        return warp->state;
-    if (warp->port == WS_PORT_LOAD && was_busy_before(&sm->mshrs, cycle))
-        return WS_STATE_MSHR;
-    return was_busy_before(ws_port_of(sm, warp), cycle) ? ws_port_reason(warp->port)
-                                                        : WS_STATE_NOT_SELECTED;
 }
