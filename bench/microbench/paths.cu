@@ -9,11 +9,6 @@ constexpr unsigned KB = 256, MB = 1024 * KB; // in words
 
 enum Access { CACHED, UNCACHED, STORE, ADD };
 
-__device__ unsigned mixed(unsigned i) {
-    i *= 0x9e3779b1u;
-    return (i ^ i >> 15) * 0x85ebca6bu >> 4;
-}
-
 __device__ unsigned load(const unsigned *p) {
     unsigned value;
     asm volatile("ld.global.ca.u32 %0, [%1];" : "=r"(value) : "l"(p) : "memory");

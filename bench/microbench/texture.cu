@@ -147,6 +147,41 @@ void measure_rotations() {
     }
 }
 
+// Lanes lie `apart` texels from each other in two rows, or at random if that is zero, within
+// `span` texels each way. Every lookup is at another place, and waits for the one before.
+template <Kind KIND, typename T>
+__global__ void __launch_bounds__(1024) wander(cudaTextureObject_t object, float *sink,
+                                               long long *cycles, int iterations, float apart,
+                                               int span) {
+    unsigned i = blockIdx.x << 20 | (apart ? threadIdx.x / 32 : threadIdx.x);
+    float value = 0, x = threadIdx.x % 16 * apart + 0.2f, y = threadIdx.x / 16 % 2 * apart + 0.2f;
+    timed(cycles, iterations, [&] {
+        unsigned place = mixed(i += 1024);
+        float u = x + (place & span - 1) + value, v = y + (place >> 12 & span - 1);
+        value = KIND == VOLUME ? sum(tex3D<T>(object, u, v, 0.7f + (place >> 24) % 3))
+                               : sum(tex2D<T>(object, u, v));
+    });
+    *sink = value;
+}
+
+template <Kind KIND, typename T> void measure_wandering(const std::string &name, int n) {
+    cudaTextureObject_t object = make_object<KIND, T>(SIDE);
+    float *d_sink = device_zeros<float>(1);
+    long long *d_cycles = device_zeros<long long>(1);
+    const std::pair<std::string, float> shapes[] = {
+        {"close", 0.3f}, {"next", 1}, {"fourth", 4}, {"random", 0}};
+
+    for (const auto &[shape, apart] : shapes)
+        for (int span : {32, SIDE})
+            for (int warps : {1, 32}) {
+                for (int pass = 0; pass < 2; pass++)
+                    wander<KIND, T><<<1, 32 * warps>>>(object, d_sink, d_cycles, 4 * n, apart, span);
+                print("texture.wander." + name + "." + shape + "." + str(span) + "." + str(warps) +
+                          "warps",
+                      slowest(d_cycles) / n / 4 / warps, "cycles/warp_inst");
+            }
+}
+
 template <Kind KIND> void measure_widths(const std::string &name, int n) {
     measure<KIND, float>(name + "32", n);
     measure<KIND, float2>(name + "64", n);
@@ -169,4 +204,8 @@ int main(int argc, char **argv) {
     measure_miss<FETCH>("fetch32");
     measure_miss<BILINEAR>("bilinear32");
     measure_rotations();
+    measure_wandering<POINT, float>("point32", n);
+    measure_wandering<BILINEAR, float>("bilinear32", n);
+    measure_wandering<BILINEAR, float2>("bilinear64", n);
+    measure_wandering<VOLUME, float>("volume32", n);
 }
