@@ -2,7 +2,7 @@
 
 The seed changes the random inputs only; the PTX is the same for every seed.
 The runner records the expected outputs on a real GPU.  For the sm_90a set, the reference model
-writes FAMILY.expected too.
+writes FAMILY.expected too, which must equal the recording.
 """
 import argparse
 import itertools

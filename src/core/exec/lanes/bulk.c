@@ -271,6 +271,9 @@ static bool copy_rows(copier *c, ws_box_walk walk, int64_t first_byte, uint32_t 
     const ws_tensor_map *map = walk.map;
     int64_t end = (map->lasts[0] + INT64_C(1)) * ws_type_bits(c->type) / 8;
 
+    /* As on a card, a store writes all of the piece in which a row of the tensor ends. */
+    if (c->op->form.mode == WS_MODE_STORE)
+        end = (end + WS_PIECE_BYTES - 1) / WS_PIECE_BYTES * WS_PIECE_BYTES;
     /* Rows outside the tensor would reach no memory that could stop a store or a prefetch. */
     if (walk.rows_left * walk.row_bytes > c->exec->warp->grid->gpu->shared_max_kib * UINT64_C(1024))
         return refuse(c, _("the box of its tensor map is larger than any shared memory"));
@@ -335,7 +338,7 @@ static bool copy_for_lane(ws_exec *exec, const ws_op *op, unsigned lane, ws_repo
                         ? 0
                         : word_of(exec, op, slots.addresses[!far], lane) + op->offsets[!far];
     uint32_t chosen = slots.ctas ? (uint16_t)word_of(exec, op, slots.ctas, lane) : 0;
-    copier c = { .exec = exec, .op = op, .type = op->form.types[0] };
+    copier c = { .exec = exec, .op = op, .type = op->form.types[0], .keeps_denormals = true };
 
     if (far) {
         uint32_t barrier = word_of(exec, op, slots.barrier, lane);

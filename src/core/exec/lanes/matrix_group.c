@@ -19,6 +19,7 @@ enum {
 typedef struct {
     uint32_t start, line_step, across_step, along_step;
     uint32_t panel_shift, panel_step; /* after 2^shift tiles, a swizzled row of them is full */
+    uint32_t pair_step;               /* from two tiles along K to the next two */
     uint32_t phase;                   /* of the swizzle */
     unsigned swizzle;
     bool is_transposed;
@@ -44,6 +45,8 @@ static layout layout_of(const ws_exec *exec, const ws_slot *descriptor, ws_layou
         at.across_step = WS_PIECE_BYTES;
         at.along_step = stride;
     }
+    /* The 64 bytes of a sparse product's B do not fit in a swizzle of 32. */
+    at.pair_step = at.swizzle == 1 && !at.is_transposed ? leading : 2 * at.along_step;
     return at;
 }
 
@@ -51,7 +54,7 @@ WS_INLINE uint32_t line_address(const layout *at, unsigned across, unsigned alon
 {
     uint32_t first = at->start + (across >> at->panel_shift) * at->panel_step +
                      (across & ((1U << at->panel_shift) - 1)) * at->across_step +
-                     along * at->along_step;
+                     along % 2 * at->along_step + along / 2 * at->pair_step;
 
     return ws_swizzled(first + line * at->line_step - at->phase, at->swizzle) + at->phase;
 }

@@ -152,8 +152,7 @@ def bulk_reduce():
         name = f"{prefix}.{operation}{'.noftz' * (operation == 'add' and '16' in t)}.{t}"
 
         def model(m, operation=operation, t=t):
-            m.target[16:] = reduce_bytes(operation, t, m.target[16:], m.shared[0][:1008],
-                                         flush=t == "f32")
+            m.target[16:] = reduce_bytes(operation, t, m.target[16:], m.shared[0][:1008])
         for domain in reduction_domains(operation, t):
             yield copying(name + " (near zero)" * ("tiny" in domain),
                           f"@%p2 {name} [%rd2+16], [%r0], 1008;" + COMMIT_AND_WAIT, model,

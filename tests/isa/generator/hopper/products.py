@@ -217,7 +217,7 @@ def wgmma_layouts():
         layout = Layout(span, transposed, gaps)
         yield wgmma("f32.f16.f16", 8, Step(layout))
         yield wgmma("f16.f16.f16", 72, Step(None, layout))
-        # A sparse B has 64 bytes along K, and the ISA does not say where a span of 32 has them.
+        # A sparse B has 64 bytes along K, more than a span of 32: those forms come last.
         b = layout if transposed or span != 32 else PLAIN
         yield wgmma("f32.bf16.bf16", 24, Step(layout, b), sparse=True)
     for span in SWIZZLES:
@@ -235,6 +235,8 @@ def wgmma_layouts():
             ((128, 1), (128, 4), (128, 7), (64, 1), (64, 3), (32, 1)), (False, True)):
         layout = Layout(span, transposed, base_offset=offset)
         yield wgmma("f32.f16.f16", 16, Step(layout, layout))
+    for gaps in (False, True):
+        yield wgmma("f32.f16.f16", 16, Step(None, Layout(32, False, gaps)), sparse=True)
 
 
 @family

@@ -2,13 +2,13 @@
 
 It shares nothing with the simulator.  Where the ISA has only a figure (wgmma's fragments and the
 metadata of sparse matrices), the layouts are those that CUTLASS's CuTe declares.  What neither
-says is marked as assumed.
+says is marked as seen on a card.
 """
 import functools
 import itertools
 import math
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..formats import FLOATS, FP8, width
 from .modelled import pack, unpack, word
@@ -95,8 +95,8 @@ class Tile:
             k, place = byte // 2, 2 * row + byte % 2
             plain = place % line + place // line * across + k % 8 * line + k // 8 * down
         else:
-            plain = row % 8 * line + row // 8 * self.stride + (
-                byte if self.span else byte % 16 + byte // 16 * self.leading)
+            plain = (row % 8 * line + row // 8 * self.stride
+                     + byte % line + byte // line * self.leading)
         return self.pattern + swizzled(self.start - self.pattern + plain, self.span)
 
     def rows(self, shared, count, length):
@@ -166,7 +166,7 @@ def accumulator_bytes(type_name, value, saturate):
 # In the order of CUtensorMapDataType.
 TENSOR_TYPES = "u8 u16 u32 s32 u64 s64 f16 f32 f64 bf16 f32.ftz tf32 tf32.ftz".split()
 SWIZZLES = (0, 32, 64, 128)
-OOB_NAN = b"\xf7\x7f"  # assumed, in each 16 bits
+OOB_NAN = b"\xf7\x7f"  # seen on a card, in each 16 bits
 
 
 @dataclass(frozen=True)
@@ -226,7 +226,7 @@ class TensorMap:
 
     def elements(self, start, at, offsets=()):
         """(place in shared memory, place in the tensor or None) for a box put at `at`."""
-        pitch = self.swizzle or self.box[0] * self.size  # assumed, for rows shorter than the span
+        pitch = self.swizzle or self.box[0] * self.size  # seen on a card, for short rows
         rows = self.im2col_rows(start, offsets) if self.lower else self.tile_rows(start)
         for (index, row), x in itertools.product(enumerate(rows), range(self.box[0])):
             point = (start[0] + x, *row)
@@ -249,12 +249,14 @@ class TensorMap:
                 data = OOB_NAN * (self.size // 2) if self.nan_fill else bytes(self.size)
             else:
                 data = tensor[place:place + self.size]
-                if self.type.startswith("tf32"):  # assumed: to the nearest, ties to even
+                if self.type.startswith("tf32"):  # seen on a card: to the nearest, ties to even
                     data = pack([round(unpack(data)[0] / 0x2000) * 0x2000])
             shared[to:to + self.size] = data
 
     def store(self, tensor, shared, start, at, operation=None):
-        for source, place in self.elements(start, at):
+        """A card writes all of the 16 bytes in which a row of the tensor ends."""
+        padded = replace(self, dims=(round_up(self.dims[0], 16 // self.size), *self.dims[1:]))
+        for source, place in padded.elements(start, at):
             if place is not None:
                 data = shared[source:source + self.size]
                 if operation:

@@ -263,7 +263,7 @@ def replaced(before, tensor, changes, space, scope="gpu"):
 
 @family
 def tensor_unspecified():
-    """What the ISA leaves unsaid, so that the model has to assume it."""
+    """What the ISA leaves unsaid, so that the model follows the card."""
     for tensor, start, at in short_rows():
         yield load(tensor, start, at)
         yield store(tensor, start, at)
