@@ -8,9 +8,10 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from bench import error, microbenchmarks
+from bench import ai_kernels, error, microbenchmarks
 from bench.main import ROOT, build_warpscope
 from bench.plot import plot_against_card
 from bench.simulator import BenchError, Case, check_passed
@@ -19,8 +20,10 @@ from tests.support.batch import run_batch
 from tests.support.nvcc import CompileError, compile_cuda
 
 # Their errors were first looked at when the model and its numbers were final.
-SET_ASIDE = {"compaction", "elimination", "kmeans", "matrix_vector", "pagerank", "range_tree",
-             "tridiagonal", "volume_rays"}
+SET_ASIDE = {"backprojection", "bloom_filter", "bond_yields", "box_sweep", "collatz",
+             "colour_grade", "decision_forest", "feistel", "group_by", "jump_flood", "kalman",
+             "merkle_tree", "motion_search", "move_to_front", "polygon", "quadrature",
+             "run_lengths"}
 FOLDERS = {"workloads.tsv": "tests/workloads", "h200.tsv": "tests/workloads",
            "programs.tsv": "bench/programs"}
 COLUMNS = [*error.COLUMNS[:2], ("Warm", "{:+.1%}"), *error.COLUMNS[2:]]
@@ -91,25 +94,35 @@ def prediction(h100: list[Result], h200: list[Result]) -> dict[str, str]:
             "gainers": str(len(misses)), "speed_up_miss": f"{statistics.mean(misses):.3f}"}
 
 
+def simulate_ai_kernel(warpscope: Path, case: Case) -> Result:
+    cold = ai_kernels.simulate(warpscope, case, "--cold").kernels
+    return Result(case, cold, ai_kernels.simulate(warpscope, case).kernels,
+                  error.card_launches(case, cold, ai_kernels.TABLE))
+
+
 def write_page(warpscope: Path, folder: Path) -> None:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         figures = microbenchmarks.report(pool, warpscope)
         workloads, programs, h200 = (simulate_all(pool, warpscope, file)
                                      for file in ["workloads.tsv", "programs.tsv", "h200.tsv"])
+        ai_tuned, ai_aside = (list(pool.map(partial(simulate_ai_kernel, warpscope), cases))
+                              for cases in [ai_kernels.TUNED, ai_kernels.SET_ASIDE])
     tuned = [result for result in programs if result.case.name not in SET_ASIDE]
     aside = [result for result in programs if result.case.name in SET_ASIDE]
     groups = {"Workloads, tuned on": workloads, "Other programs, tuned on": tuned,
               "Programs set aside": aside}
+    ai_groups = {"AI kernels, tuned on": ai_tuned, "AI kernels set aside": ai_aside}
     page = string.Template((ROOT / "bench/accuracy.md.in").read_text(encoding="utf-8")).substitute(
-        summary=summary_of(groups), workloads=table_of(workloads), tuned=table_of(tuned),
-        aside=table_of(aside), **prediction(workloads, h200), **figures)
+        summary=summary_of(groups | ai_groups), workloads=table_of(workloads),
+        tuned=table_of(tuned), aside=table_of(aside), ai_tuned=table_of(ai_tuned),
+        ai_aside=table_of(ai_aside), **prediction(workloads, h200), **figures)
     plot = plot_against_card({name: [result.cycles for result in results]
                               for name, results in {**groups, "H200, not tuned on": h200}.items()})
     for name, text in {"accuracy.md": page, "accuracy.svg": plot}.items():
         unfinished = folder / f"{name}.new"
         unfinished.write_text(text, encoding="utf-8")
         unfinished.replace(folder / name)
-    print(summary_of(groups))
+    print(summary_of(groups | ai_groups))
 
 
 def main() -> None:

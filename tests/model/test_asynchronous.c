@@ -103,7 +103,7 @@ static void a_try_wait_gives_up(void **state)
     "setp.eq.u32 %p2, %t, 0;" BULK_STORE("%a", "8192") wait " mov.u32 %r1, %clock;" \
                                                             "st.global.u32 [%a], %r1;"
 
-static void a_store_is_read_before_it_is_written(void **state)
+static void a_wait_for_a_store_ends_when_its_bytes_have_left(void **state)
 {
     uint32_t went_on =
         rig_run((rig_job){ .body = STORE_AND_WAIT("cp.async.bulk.wait_group 1;") })->words[0];
@@ -114,7 +114,7 @@ static void a_store_is_read_before_it_is_written(void **state)
 
     (void)state;
     assert_true(read >= went_on + 8192 / 32);
-    assert_true(written >= read + 200);
+    assert_int_equal(written, read);
 }
 
 static void a_cluster_starts_at_once_in_one_gpc(void **state)
@@ -216,7 +216,7 @@ int main(void)
         cmocka_unit_test(a_copy_takes_its_latency_and_passes_l1_by),
         cmocka_unit_test(a_suspended_warp_issues_nothing),
         cmocka_unit_test(a_try_wait_gives_up),
-        cmocka_unit_test(a_store_is_read_before_it_is_written),
+        cmocka_unit_test(a_wait_for_a_store_ends_when_its_bytes_have_left),
         cmocka_unit_test(a_cluster_starts_at_once_in_one_gpc),
         cmocka_unit_test(clusters_of_two_fill_an_h100),
         cmocka_unit_test(a_cluster_that_no_gpc_holds_is_refused),

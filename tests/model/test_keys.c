@@ -53,7 +53,7 @@ static const char everything[] =
 static const char asynchronous[] = FETCH_IN_BULK("4096")
     PRODUCT_FROM_SHARED PRODUCT_FROM_SHARED PRODUCT_FROM_REGISTERS AWAIT_PRODUCTS(
         "0") "st.shared.f32 [%s], %f0;" EXPECT("16") BULK_LOAD("%a", "16") AWAIT("1")
-        READ_NEIGHBOUR;
+        BULK_STORE("%a+8192", "16") "cp.async.bulk.wait_group 0;" READ_NEIGHBOUR;
 
 static bool is_asynchronous(const ws_gpu_key *key)
 {

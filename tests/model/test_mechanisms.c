@@ -43,6 +43,21 @@ static void a_load_misses_the_rest_of_a_sector_that_a_store_began(void **state)
     }
 }
 
+/* The second load has its line in L2, from the store. The clock is read when it has come. */
+static void a_warps_misses_come_back_in_order(void **state)
+{
+    const char *before = "st.global.u32 [%own], %t; fence.sc.gpu; mov.u32 %r4, %clock;";
+    const char *after =
+        "ld.volatile.global.u32 %r2, [%own]; st.volatile.shared.u32 [%s], %r2;"
+        "mov.u32 %r5, %clock; sub.u32 %r5, %r5, %r4; st.global.u32 [%a], %r5;" KEEP("%r1");
+    const char *miss = "ld.volatile.global.u32 %r1, [%own+65536];";
+    uint32_t alone = rig_run((rig_job){ .body = rig_repeat(before, miss, 0, after) })->words[0];
+
+    (void)state;
+    assert_true(rig_run((rig_job){ .body = rig_repeat(before, miss, 1, after) })->words[0] >
+                alone + 100);
+}
+
 /* Two stores fill 8 lines between them. Both wait for the first's translation. */
 #define INTERLEAVED_STORES \
     "mad.wide.u32 %d0, %t, 32, %a; st.global.v4.u32 [%d0], {%t, %t, %t, %t};" \
@@ -159,6 +174,7 @@ int main(void)
         cmocka_unit_test(four_reads_from_one_gpc_become_one),
         cmocka_unit_test(a_load_hits_what_a_store_left_in_l1),
         cmocka_unit_test(a_load_misses_the_rest_of_a_sector_that_a_store_began),
+        cmocka_unit_test(a_warps_misses_come_back_in_order),
         cmocka_unit_test(stores_that_wait_to_leave_merge),
         cmocka_unit_test(a_sector_that_stores_have_filled_needs_no_read),
         cmocka_unit_test(evicting_part_of_a_sector_reads_it_first),

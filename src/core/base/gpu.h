@@ -106,6 +106,8 @@ enum {
         N_("Least time that it spends on a bulk copy")) \
     INT(copy_latency, "copy.latency", 1, 10000, "cycles", \
         N_("Latency that a bulk copy has beyond that of a load")) \
+    INT(copy_store_latency, "copy.store_latency", 1, 10000, "cycles", \
+        N_("From the last line of a bulk store to the end of a wait for it")) \
     INT(copy_requests, "copy.requests", 1, 8192, "", N_("Lines that it has in flight")) \
     INT(mbarrier_patience, "mbarrier.patience", 0, 1000000, "cycles", \
         N_("Longest time for which a try_wait suspends its warp")) \
@@ -115,6 +117,8 @@ enum {
          N_("An SM's accesses to such memory")) \
     INT(cluster_barrier_latency, "cluster.barrier_latency", 1, 10000, "cycles", \
         N_("From the last arrival at a cluster's barrier to its release")) \
+    INT(cluster_release_latency, "cluster.release_latency", 1, 10000, "cycles", \
+        N_("Latency that an arrival there adds unless it is relaxed")) \
     INT(constant_kib, "constant.size_kib", 1, 1024, "KiB", N_("Constant cache of an SM")) \
     INT(constant_latency, "constant.latency", 1, 1000, "cycles", N_("Load that hits")) \
     INT(constant_miss_latency, "constant.miss_latency", 1, 10000, "cycles", \

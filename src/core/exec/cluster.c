@@ -126,7 +126,7 @@ void ws_cluster_arrive(ws_exec *exec, const ws_op *op, uint32_t mask)
     (void)op, (void)mask;
     exec->warp->cluster_arrivals++;
     cta->awaits_cluster = true;
-    cta->arrived_at = exec->core->cycle;
+    cta->arrived_at = ws_max(cta->arrived_at, exec->core->cycle);
     exec->core->clustered |= ws_bit(cta - exec->core->ctas);
 }
 

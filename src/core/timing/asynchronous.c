@@ -136,17 +136,15 @@ uint64_t ws_land_copies(ws_sm *sm, uint64_t now)
     return warps;
 }
 
+/* With or without .read, the card waits only until the bytes have left. */
 static bool stores_are_done(const ws_sm *sm, unsigned slot, ws_due *earliest)
 {
     const ws_warp_copies *copies = &sm->copier.warps[slot];
-    bool reads = sm->warps[slot].next->op->form.mode == WS_MODE_READ;
 
-    if (!ws_older_groups_done(reads ? copies->unread : copies->unwritten, copies->group,
-                              sm->warps[slot].groups_allowed))
+    if (!ws_older_groups_done(copies->unread, copies->group, sm->warps[slot].groups_allowed))
         return false;
     if (!sm->warps[slot].groups_allowed)
-        *earliest = ws_max(
-            *earliest, ws_due_at(reads ? copies->read_at : copies->written_at, WS_STATE_MEMORY));
+        *earliest = ws_max(*earliest, ws_due_at(copies->read_at, WS_STATE_MEMORY));
     return true;
 }
 

@@ -25,6 +25,14 @@ ws_due ws_issue_control(ws_sm *sm, unsigned slot, const ws_timed_op *timed, uint
                              WS_STATE_FENCE);
         }
         break;
+    case WS_OP_CLUSTER_ARRIVE:
+        if (timed->releases) {
+            ws_cta *cta = sm->core->warps[slot].cta;
+
+            cta->arrived_at = now + sm->gpu->cluster_release_latency;
+            return ws_due_at(cta->arrived_at, WS_STATE_FENCE);
+        }
+        break;
     case WS_OP_CP_ASYNC_COMMIT:
         warp->group++;
         break;

@@ -144,7 +144,6 @@ void ws_copy_engine_add(ws_copy_engine *engine, ws_l1_account *account, const ws
     engine->under_way++;
     copies->unfinished++;
     copies->unread[group] += op->action != WS_ACTION_LOAD;
-    copies->unwritten[group] += op->action != WS_ACTION_LOAD;
 }
 
 uint64_t ws_copy_engine_feed(ws_copy_engine *engine, uint64_t now)
@@ -165,7 +164,8 @@ uint64_t ws_copy_engine_feed(ws_copy_engine *engine, uint64_t now)
             continue;
         copies->unfinished--;
         copies->unread[ticket.group] -= ticket.op->action != WS_ACTION_LOAD;
-        copies->read_at = engine->free_at / WS_TICKS + l1->gpu->copy_latency;
+        if (ticket.op->action != WS_ACTION_LOAD)
+            copies->read_at = engine->free_at / WS_TICKS + l1->gpu->copy_store_latency;
         warps |= UINT64_C(1) << ticket.warp;
     }
     return warps;
@@ -173,14 +173,9 @@ uint64_t ws_copy_engine_feed(ws_copy_engine *engine, uint64_t now)
 
 void ws_copy_engine_complete(ws_copy_engine *engine, const ws_ticket *ticket, uint64_t now)
 {
-    ws_warp_copies *copies = &engine->warps[ticket->warp];
     uint64_t due = ticket->ready + engine->l1->gpu->copy_latency;
 
     let_land(engine, ticket->reports, due);
-    if (ticket->op->action != WS_ACTION_LOAD) {
-        copies->unwritten[ticket->group]--;
-        copies->written_at = due;
-    }
     engine->under_way--;
     count_until(engine, ticket->account->stats, ws_max(due, now));
 }

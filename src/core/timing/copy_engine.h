@@ -13,10 +13,10 @@ typedef struct {
 
 /* What a warp slot has under way. */
 typedef struct {
-    uint32_t group;      /* the open one */
-    uint32_t unfinished; /* copies that still need the CTA's shared memory */
-    uint16_t unread[WS_ASYNC_GROUPS], unwritten[WS_ASYNC_GROUPS]; /* stores */
-    uint64_t read_at, written_at;                                 /* the latest of them */
+    uint32_t group;                   /* the open one */
+    uint32_t unfinished;              /* copies that still need the CTA's shared memory */
+    uint16_t unread[WS_ASYNC_GROUPS]; /* stores */
+    uint64_t read_at;                 /* the latest of them */
 } ws_warp_copies;
 
 typedef struct {

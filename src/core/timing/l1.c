@@ -484,13 +484,8 @@ static void wake_waiters(ws_l1 *l1, uint32_t next, uint64_t ready)
 {
     while (next) {
         waiter w = ((const waiter *)l1->waiters.items)[next];
-        ws_ticket *ticket = ws_l1_ticket(l1, w.ticket);
 
-        ticket->ready = ws_max(ticket->ready, ready);
-        if (!--ticket->missing) {
-            ticket->next = l1->complete;
-            l1->complete = w.ticket;
-        }
+        ws_l1_answer(l1, w.ticket, ready);
         ws_slab_give(&l1->waiters, next);
         next = w.next;
     }

@@ -29,6 +29,7 @@ typedef struct {
     const ws_timed_op *op;
     ws_l1_account *account; /* of a bulk copy */
     uint32_t reports;       /* likewise */
+    uint32_t follower;      /* the next ticket of its warp, which counts it as missing */
     uint8_t warp, group;
 } ws_ticket;
 
@@ -89,6 +90,18 @@ void ws_l1_advance(ws_l1 *l1, uint64_t now);
 static inline ws_ticket *ws_l1_ticket(const ws_l1 *l1, uint32_t ticket)
 {
     return (ws_ticket *)l1->tickets.items + ticket;
+}
+
+/* One thing less is missing, from `ready` on. */
+static inline void ws_l1_answer(ws_l1 *l1, uint32_t number, uint64_t ready)
+{
+    ws_ticket *ticket = ws_l1_ticket(l1, number);
+
+    ticket->ready = ws_max(ticket->ready, ready);
+    if (!--ticket->missing) {
+        ticket->next = l1->complete;
+        l1->complete = number;
+    }
 }
 
 /* The cycle from which few enough requests wait to leave, or WS_NEVER if that takes a reply or the

@@ -192,17 +192,38 @@ static bool is_async_copy(const ws_timed_op *op)
     return op->op->form.opcode == WS_OP_CP_ASYNC;
 }
 
+/* A warp's misses come back in order, and its lookups wait for them even if they hit. */
+static uint32_t keep_in_order(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint32_t number)
+{
+    ws_timed_warp *warp = &sm->warps[slot];
+
+    if (!number && op->texture_lanes && op->write_count && warp->last_ticket &&
+        !sm->l1.post->out_of_memory) {
+        number = ws_slab_take(&sm->l1.tickets);
+        *ws_l1_ticket(&sm->l1, number) = (ws_ticket){ .op = op, .warp = slot };
+    }
+    if (number && warp->last_ticket) {
+        ws_l1_ticket(&sm->l1, warp->last_ticket)->follower = number;
+        ws_l1_ticket(&sm->l1, number)->missing++;
+    }
+    return number;
+}
+
 /* `others` is when the lanes that went elsewhere are done. */
 WS_INLINE ws_due pass_l1(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t now,
                          ws_due others)
 {
     const ws_footprint *footprint = &sm->core->footprint;
     ws_timed_warp *warp = &sm->warps[slot];
-    uint32_t cycles = ws_l1_cycles(&sm->l1, footprint);
+    /* A copy that L1 does not keep needs only its tags. */
+    uint32_t cycles = op->bypasses_l1 && is_async_copy(op)
+                          ? ws_div_up(footprint->line_count, sm->gpu->l1_tags)
+                          : ws_l1_cycles(&sm->l1, footprint);
     uint64_t start = occupy_lsu(sm, warp, now, cycles);
     uint64_t ready = ws_max(start + cycles - 1 + sm->gpu->l1_latency, others >> 4);
     uint32_t number = ws_l1_access(&sm->l1, &warp->tenant->l1, op, footprint, slot, start);
 
+    number = keep_in_order(sm, slot, op, number);
     if (op->acquires || is_async_copy(op))
         warp->loaded = ws_max(warp->loaded, ready);
     if (!number)
@@ -212,6 +233,7 @@ WS_INLINE ws_due pass_l1(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64
 
     ticket->ready = ready;
     warp->loads++;
+    warp->last_ticket = number;
     if (is_async_copy(op)) {
         ticket->group = warp->group % WS_ASYNC_GROUPS;
         warp->copies[ticket->group]++;
@@ -335,6 +357,10 @@ uint64_t ws_complete_loads(ws_sm *sm, uint64_t now)
         }
         warps |= ws_bit(ticket->warp);
         l1->complete = ticket->next;
+        if (ticket->follower)
+            ws_l1_answer(l1, ticket->follower, ticket->ready);
+        else if (sm->warps[ticket->warp].last_ticket == number)
+            sm->warps[ticket->warp].last_ticket = 0;
         ws_slab_give(&l1->tickets, number);
     }
     return warps;

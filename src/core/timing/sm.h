@@ -58,6 +58,7 @@ typedef struct {
     uint8_t state, port, subcore, hold;
     ws_due earliest; /* kept while it waits for a reply */
     uint64_t start, loaded;
+    uint32_t last_ticket;           /* unless it is complete */
     uint32_t group, groups_allowed; /* of cp.async: the open one, and how many may stay pending */
     uint16_t copies[WS_ASYNC_GROUPS];
 } ws_timed_warp;
