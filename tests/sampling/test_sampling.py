@@ -62,6 +62,12 @@ def test_untimed_launches_warm_the_caches(batch, varying):
     assert part[2]["cycles"] < 0.9 * full[0]["cycles"]
 
 
+def test_the_barriers_of_an_untimed_launch_release_no_warp_of_the_next(batch, source_dir):
+    example = source_dir / "data/examples/bank-conflicts.launch"
+    full, second = batch("--cold", example), batch("--cold", "--time", 2, example)
+    assert second.kernels[1]["cycles"] == full.kernels[1]["cycles"]
+
+
 def test_a_cold_launch_is_the_same_as_in_a_full_run(batch, varying):
     full, part = (batch(*SMALL, "--cold", *options, varying, "mixed", 6).kernels[3]
                   for options in ([], ["--time=4"]))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import error, microbenchmarks
+from bench import ai_kernels, error, microbenchmarks
 from bench.simulator import Case
 
 ROOT = Path(__file__).parents[2]
@@ -48,6 +48,13 @@ def test_no_small_workload_is_far_off(workloads):
 def test_a_program_of_another_kind_is_close(against_card, name):
     pair = against_card(ROOT / f"bench/programs/{name}.cu", "programs.tsv")
     assert abs(error.CYCLES(*pair)) < 0.1
+
+
+@pytest.mark.parametrize("case", [Case("specialized_gemm", "1024x1024x2048"),
+                                  Case("matmul_described.sm_90a", "1024x1024x2048")], ids=str)
+def test_a_product_with_tensor_copies_is_close(warpscope, toolkit, case):
+    ours = ai_kernels.simulate(warpscope, case, "--cold").kernels
+    assert abs(error.CYCLES(ours, error.card_launches(case, ours, ai_kernels.TABLE))) < 0.04
 
 
 def test_the_microbenchmarks_of_one_sm(batch, nvcc):
