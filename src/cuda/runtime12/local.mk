@@ -4,8 +4,7 @@ if X86_64
 pkglib_LTLIBRARIES += src/cuda/runtime12/libcudart.so.la
 noinst_DATA += .libs/libcudart.so.12
 endif
-# For the same reason the link must wait for libcudart.la.
-.libs/libcudart.so.12: src/cuda/runtime12/libcudart.so.la libcudart.la
+.libs/libcudart.so.12: src/cuda/runtime12/libcudart.so.la
 	$(AM_V_GEN)ln -sf ../src/cuda/runtime12/$@ $@
 
 src_cuda_runtime12_libcudart_so_la_SOURCES = \
