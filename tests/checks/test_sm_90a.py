@@ -240,3 +240,20 @@ def test_an_older_gpu_or_target_refuses_by_name(run, name):
 def test_a_selector_beyond_the_quad_is_refused(run, name, operands, limit):
     assert run(f"{name} {operands.replace('{}', str(limit - 1))};").status == 0
     assert f"must be below {limit}" in run(f"{name} {operands.replace('{}', str(limit))};").stderr
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("count", [5, 8])
+def test_a_tensor_may_end_with_its_buffer_within_a_piece(batch, launch_file, count, mode):
+    """The padding that a card writes is no overrun of the program's."""
+    store = """st.shared.v4.u32 [cells], {7, 7, 7, 7}; st.shared.v4.u32 [cells+16], {7, 7, 7, 7};
+        fence.proxy.async;
+        cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%map, {0}], [%cells];
+        cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;"""
+    run = batch("--mode", mode, launch_file(f"""format = 1; ptx = "kernel.ptx";
+        buffers = {{ data = {{ type = "u32"; count = {count}; fill = 1; }}; }};
+        tensor_maps = {{ map = {{ buffer = "data"; size = 5; box = 8; }}; }};
+        launches = ({{ kernel = "k"; grid = 1; block = 1; args = ("data", "map"); }});
+        expect = {{ data = {{ values = {[7] * count}; }}; }};
+        """, KERNEL.format(target="sm_90a", map=".align 64 .b8 map[128]", body=store)))
+    assert run.status == 0, run.stderr

@@ -266,19 +266,31 @@ static uint64_t pair_of(const ws_exec *exec, const ws_op *op, unsigned slot, uns
     return (uint64_t)word_of(exec, op, slot + 1, lane) << 32 | word_of(exec, op, slot, lane);
 }
 
+/* As on a card, a store writes all of the piece in which a row of the tensor ends. What of it lies
+ * past the buffer is no overrun of the program's, and is dropped. */
+static int64_t padded_end(const copier *c, uint64_t row, int64_t end)
+{
+    if (c->op->form.mode != WS_MODE_STORE || end % WS_PIECE_BYTES == 0)
+        return end;
+
+    const ws_buffer *buffer = ws_memory_find(c->exec->warp->grid->memory, row + end - 1, 1);
+
+    return buffer ? (int64_t)ws_min(ws_round_up(end, WS_PIECE_BYTES),
+                                    buffer->address + buffer->size - row)
+                  : end;
+}
+
 static bool copy_rows(copier *c, ws_box_walk walk, int64_t first_byte, uint32_t near)
 {
     const ws_tensor_map *map = walk.map;
-    int64_t end = (map->lasts[0] + INT64_C(1)) * ws_type_bits(c->type) / 8;
+    int64_t extent = (map->lasts[0] + INT64_C(1)) * ws_type_bits(c->type) / 8;
 
-    /* As on a card, a store writes all of the piece in which a row of the tensor ends. */
-    if (c->op->form.mode == WS_MODE_STORE)
-        end = (end + WS_PIECE_BYTES - 1) / WS_PIECE_BYTES * WS_PIECE_BYTES;
     /* Rows outside the tensor would reach no memory that could stop a store or a prefetch. */
     if (walk.rows_left * walk.row_bytes > c->exec->warp->grid->gpu->shared_max_kib * UINT64_C(1024))
         return refuse(c, _("the box of its tensor map is larger than any shared memory"));
     for (; walk.rows_left; near += walk.row_pitch) {
         uint64_t row = ws_next_box_row(&walk);
+        int64_t end = padded_end(c, row, extent);
 
         for (uint32_t done = 0; done < walk.row_bytes; done += WS_PIECE_BYTES) {
             int64_t byte = first_byte + done;
