@@ -12,6 +12,9 @@
     "add.u32 %r2, %r2, 1; setp.le.u32 %p0, %r2, %r1; @%p0 bra loop;"
 #define CONSTANTS \
     "mov.u64 %d0, table; mad.wide.u32 %d0, %t, 16, %d0; ld.const.u32 %r1, [%d0];" KEEP("%r1")
+#define CONSTANTS_FOR_NO_LANE \
+    "mov.u64 %d0, table; mad.wide.u32 %d0, %t, 16, %d0; setp.gt.u32 %p0, %t, 31;" \
+    "@%p0 ld.const.u32 %r1, [%d0];" KEEP("%r1")
 #define LOCAL_ARRAY \
     ".local .b32 array[64]; mov.u64 %d0, array; mad.wide.u32 %d0, %n, 4, %d0;" \
     "st.volatile.local.u32 [%d0], %t;"
@@ -72,6 +75,7 @@ static const mover movers[] = {
     { "shared_requests", 2, { .body = KEEP("%t"), .threads = 64 } },
     { "shared_atomic_requests", 1, { .body = "red.shared.add.u32 [%s], %t;" KEEP("%t") } },
     { "constant_busy_cycles", 32 * 2, { .body = CONSTANTS } },
+    { "constant_busy_cycles", 2, { .body = CONSTANTS_FOR_NO_LANE } },
     { "texture_busy_cycles", 8, { .body = SAMPLE } },
     { "texture_requests", 2, { .body = SAMPLE, .threads = 64 } },
     { "texture_sectors", 2 * 4, { .body = SAMPLE } },

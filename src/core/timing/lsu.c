@@ -70,8 +70,8 @@ static ws_due read_constants(ws_sm *sm, ws_stats *stats, const ws_footprint *foo
                              uint64_t now)
 {
     const ws_gpu *gpu = sm->gpu;
-    uint64_t cycles = (uint64_t)footprint->constant_count * gpu->constant_address_cycles;
-    uint64_t at = enqueue(sm, &sm->constant_unit, now, cycles), ready = 0;
+    uint64_t cycles = ws_max(footprint->constant_count, 1) * gpu->constant_address_cycles;
+    uint64_t at = enqueue(sm, &sm->constant_unit, now, cycles), ready = at;
 
     for (uint32_t i = 0; i < footprint->constant_count; i++, at += gpu->constant_interval) {
         uint32_t address = footprint->constants[i];
@@ -307,7 +307,7 @@ ws_due ws_issue_memory(ws_sm *sm, unsigned slot, const ws_timed_op *op, uint64_t
 
     if (WS_UNLIKELY(op->texture_lanes))
         return issue_texturing(sm, slot, op, now);
-    if (footprint->constant_count)
+    if (footprint->constant_count || op->port == WS_UNIT_CONSTANT)
         result = read_constants(sm, ws_stats_of(warp), footprint, now);
     if (footprint->wavefronts)
         result = ws_max(result, pass_banks(sm, warp, op, now, &onward));
