@@ -121,7 +121,8 @@ static void print_list(const page *out, const ws_findings *findings, const ws_fi
 
         if (i && finding->cost < LEAST_SHARE)
             break;
-        print_item(out, ws_format_percent(finding->cost).text, "%s%s. %s%s%s", title, was,
+        /* TRANSLATORS: a finding's title, what it cost before, and then sentences about it. */
+        print_item(out, ws_format_percent(finding->cost).text, _("%s%s. %s%s%s"), title, was,
                    finding->evidence, i ? "" : " ", i ? "" : finding->advice);
     }
     for (uint32_t i = 0; before && i < before->count; i++) {

@@ -135,13 +135,25 @@ static void a_cluster_starts_at_once_in_one_gpc(void **state)
         assert_int_equal(result->words[32 * i], i - i % SIZE + (i + 1) % SIZE);
 }
 
-static void clusters_of_two_fill_an_h100(void **state)
+static void as_many_clusters_run_at_once_as_on_an_h100(void **state)
 {
-    const rig_result *result = rig_run(
-        (rig_job){ .body = READ_NEIGHBOUR, .ctas = 132, .cluster = 2, .shared_bytes = 200000 });
+    static const struct {
+        unsigned size, count;
+    } card[] = { { 2, 66 }, { 4, 30 }, { 8, 15 } };
 
     (void)state;
-    assert_true(result->ctas[131].start < result->ctas[0].end);
+    for (size_t i = 0; i < WS_COUNT(card); i++) {
+        unsigned size = card[i].size, ctas = size * card[i].count;
+        const rig_result *result = rig_run((rig_job){
+            .body = READ_NEIGHBOUR, .ctas = ctas + size, .cluster = size, .shared_bytes = 200000 });
+        uint64_t first_end = UINT64_MAX;
+
+        for (unsigned cta = 0; cta < ctas; cta++)
+            first_end = ws_min(first_end, result->ctas[cta].end);
+        assert_true(result->ctas[ctas - 1].start < first_end);
+        assert_true(result->ctas[ctas].start > first_end);
+        assert_int_equal(ws_resident_clusters(&result->gpu, 1, size), card[i].count);
+    }
 }
 
 static void a_cluster_that_no_gpc_holds_is_refused(void **state)
@@ -218,7 +230,7 @@ int main(void)
         cmocka_unit_test(a_try_wait_gives_up),
         cmocka_unit_test(a_wait_for_a_store_ends_when_its_bytes_have_left),
         cmocka_unit_test(a_cluster_starts_at_once_in_one_gpc),
-        cmocka_unit_test(clusters_of_two_fill_an_h100),
+        cmocka_unit_test(as_many_clusters_run_at_once_as_on_an_h100),
         cmocka_unit_test(a_cluster_that_no_gpc_holds_is_refused),
         cmocka_unit_test(a_clusters_barrier_takes_its_latency),
         cmocka_unit_test(threads_and_observers_change_nothing),

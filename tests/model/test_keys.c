@@ -66,9 +66,9 @@ static bool is_asynchronous(const ws_gpu_key *key)
 }
 
 /* What programs are told, or limits that other tests reach. */
-static const char *const not_timed[] = {
-    "name", "product", "validated", "cta.first_sms", "compute_capability", "dram.size_mib"
-};
+static const char *const not_timed[] = { "name",          "product",          "validated",
+                                         "cta.first_sms", "cluster.lone_sms", "compute_capability",
+                                         "dram.size_mib" };
 
 /* Where neither half nor twice the value reaches a limit of this kernel. */
 static const char *const own_values[] = {

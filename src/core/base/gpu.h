@@ -119,6 +119,8 @@ enum {
         N_("From the last arrival at a cluster's barrier to its release")) \
     INT(cluster_release_latency, "cluster.release_latency", 1, 10000, "cycles", \
         N_("Latency that an arrival there adds unless it is relaxed")) \
+    INT(cluster_lone_sms, "cluster.lone_sms", 0, WS_MAX_SMS, "", \
+        N_("SMs of the first GPC that take no cluster of over two CTAs, if under half of it")) \
     INT(constant_kib, "constant.size_kib", 1, 1024, "KiB", N_("Constant cache of an SM")) \
     INT(constant_latency, "constant.latency", 1, 1000, "cycles", N_("Load that hits")) \
     INT(constant_miss_latency, "constant.miss_latency", 1, 10000, "cycles", \
@@ -284,14 +286,26 @@ static inline uint32_t ws_gpu_first_sm_of(const ws_gpu *gpu, uint32_t gpc)
     return sm + (sm < gpu->sm_count && ws_gpu_gpc_of(gpu, sm) < gpc);
 }
 
+/* Clusters of `size` CTAs go to the SMs from this one on. An H100 makes up its number with pairs of
+ * SMs that share no cluster with others. */
+static inline uint32_t ws_first_sm_for_clusters(const ws_gpu *gpu, uint32_t size)
+{
+    uint32_t lone = gpu->cluster_lone_sms;
+
+    return size > 2 && 2 * lone < ws_gpu_first_sm_of(gpu, 1) ? lone : 0;
+}
+
 /* The clusters of `size` CTAs that an empty GPU holds at once. */
 static inline uint32_t ws_resident_clusters(const ws_gpu *gpu, uint32_t ctas_per_sm, uint32_t size)
 {
-    uint32_t count = 0;
+    uint32_t count = 0, first = ws_first_sm_for_clusters(gpu, size);
 
-    for (uint32_t gpc = 0; gpc < ws_gpu_gpcs(gpu); gpc++)
-        count +=
-            (ws_gpu_first_sm_of(gpu, gpc + 1) - ws_gpu_first_sm_of(gpu, gpc)) * ctas_per_sm / size;
+    for (uint32_t gpc = 0; gpc < ws_gpu_gpcs(gpu); gpc++) {
+        uint32_t end = ws_gpu_first_sm_of(gpu, gpc + 1);
+
+        count += (end - first) * ctas_per_sm / size;
+        first = end;
+    }
     return count;
 }
 

@@ -56,6 +56,7 @@ static const struct {
     { "cluster.bytes", "19" },
     { "cluster.barrier_latency", "90" },
     { "cluster.release_latency", "700" },
+    { "cluster.lone_sms", "0" },
     { "constant.address_cycles", "2" },
     { "constant.fill_latency", "0" },
     { "icache.jump_latency", "0" },

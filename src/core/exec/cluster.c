@@ -284,6 +284,7 @@ bool ws_cluster_place(const ws_gpu *gpu, uint8_t *rooms, uint32_t size, uint32_t
         sm_range gpc = gpc_around(gpu, *turn % gpu->sm_count);
 
         *turn = gpc.end;
+        gpc.first = ws_max(gpc.first, ws_first_sm_for_clusters(gpu, size));
         if (place_in(gpc, rooms, size, sms))
             return true;
     }
