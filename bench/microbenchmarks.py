@@ -7,12 +7,14 @@ from bench import error
 from bench.simulator import BenchError
 from bench.table import Row, format_table
 from tests.support.batch import run_batch
-from tests.support.nvcc import compile_cuda
+from tests.support.nvcc import USUAL_FLAGS, compile_cuda
 
 FOLDER = Path(__file__).parent / "microbench"
 # The default iterations of `bandwidth` would take a quarter of an hour. The longest go first.
 ARGUMENTS: dict[str, list[str]] = {
     "bandwidth": ["32"], "atomics": [], "latency": [], "arith": [], "onchip": []}
+OF_SM_90A = ["warpgroup", "bulk", "cluster"]
+SM_90A_FLAGS = ("-O2", "-gencode=arch=compute_90a,code=[compute_90a,sm_90a]", "-cudart", "shared")
 CLOSE, FAR = 0.1, 0.25
 
 
@@ -24,15 +26,16 @@ def compare(printed: str) -> dict[str, tuple[float, float]]:
 
 
 def simulate(warpscope: Path, name: str) -> str:
-    run = run_batch(warpscope, "--threads", 1, compile_cuda(FOLDER / f"{name}.cu"),
-                    *ARGUMENTS[name], stats=False, timeout=None)
+    flags = SM_90A_FLAGS if name in OF_SM_90A else USUAL_FLAGS
+    run = run_batch(warpscope, "--threads", 1, compile_cuda(FOLDER / f"{name}.cu", flags),
+                    *ARGUMENTS.get(name, []), stats=False, timeout=None)
     if run.status:
         raise BenchError(f"{name} failed with status {run.status}:\n{run.stderr}")
     return run.stdout
 
 
-def report(pool: ThreadPoolExecutor, warpscope: Path) -> dict[str, str]:
-    values = compare("".join(pool.map(lambda name: simulate(warpscope, name), ARGUMENTS)))
+def figures_of(printed: str) -> dict[str, str]:
+    values = compare(printed)
     errors = {name: ours / card - 1 for name, (card, ours) in sorted(values.items())}
     misses: list[Row] = [(f"`{name}`", [*values[name], miss])
                          for name, miss in errors.items() if abs(miss) > CLOSE]
@@ -44,3 +47,10 @@ def report(pool: ThreadPoolExecutor, warpscope: Path) -> dict[str, str]:
     columns = [("Card", "{:.4g}"), ("Simulated", "{:.4g}"), ("Error", "{:+.0%}")]
     return {"rows": str(len(errors)), "close": within(CLOSE), "near": within(FAR),
             "misses": format_table(columns, misses, [], first_heading="Row")}
+
+
+def report(pool: ThreadPoolExecutor, warpscope: Path) -> dict[str, str]:
+    basic, newer = (
+        figures_of("".join(pool.map(lambda name: simulate(warpscope, name), names)))
+        for names in [list(ARGUMENTS), OF_SM_90A])
+    return basic | {f"sm_90a_{key}": text for key, text in newer.items()}

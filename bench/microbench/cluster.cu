@@ -97,6 +97,7 @@ int main(int argc, char **argv) {
         print("cluster.store" + size, 16384 / round_cycles<STORES>(ctas, 1024), "bytes/cycle/SM");
         print("cluster.turn" + size, round_cycles<TURNS>(ctas, 1) / ctas, "cycles");
         print("cluster.copy" + size, round_cycles<COPIES>(ctas, 1), "cycles");
-        print("cluster.resident" + size, resident_clusters(ctas), "clusters");
     }
+    for (int ctas = 2; ctas <= 8; ctas++)
+        print("cluster.resident." + str(ctas) + "ctas", resident_clusters(ctas), "clusters");
 }

@@ -1,4 +1,5 @@
-// Warps that stream through more constants than their cache holds. Usage: constants
+// Warps that stream through more constants than their cache holds, and loads whose guards pass no
+// lane. Usage: constants
 #include "bench.h"
 
 constexpr int MOST_LINES = 512, STEPS = 1536;
@@ -22,6 +23,23 @@ __global__ void stream(float *sink, long long *cycles, int count, int rounds, fl
     if (sum) *sink = sum;
 }
 
+// Sixteen loads a round, of which those pass their guards whose bits are set in `wanted`.
+__global__ void guarded(float *sink, long long *cycles, unsigned wanted, float zero) {
+    const int own = threadIdx.x * zero;
+    float sum = 0;
+    long long start = clock64();
+
+    wanted += own;
+#pragma unroll 1
+    for (int round = 0; round < STEPS / 16; round++, wanted += own)
+#pragma unroll
+        for (int i = 0; i < 16; i++)
+            if (wanted >> i & 1) sum += quarters[i + own].x;
+    __syncthreads();
+    if (!threadIdx.x) *cycles = clock64() - start;
+    if (sum) *sink = sum;
+}
+
 int main() {
     const int sms = sm_count();
     float *d_sink = device_zeros<float>(1);
@@ -38,4 +56,8 @@ int main() {
                           "KB." + str(ctas) + "x" + str(warps),
                       slowest(d_cycles, ctas) / STEPS, "cycles/line");
             }
+    for (int passing : {0, 8, 16}) {
+        guarded<<<1, 1024>>>(d_sink, d_cycles, (1 << passing) - 1, 0);
+        print("constant.guarded." + str(passing) + "of16", slowest(d_cycles) / STEPS / 32, "cycles");
+    }
 }
