@@ -15,6 +15,8 @@
 #define CONSTANTS_FOR_NO_LANE \
     "mov.u64 %d0, table; mad.wide.u32 %d0, %t, 16, %d0; setp.gt.u32 %p0, %t, 31;" \
     "@%p0 ld.const.u32 %r1, [%d0];" KEEP("%r1")
+#define PARAMETER_BY_ADDRESS \
+    "mov.u64 %d1, count; ld.param.u32 %r2, [%d1]; st.shared.b32 [%s+4], %r2;"
 #define LOCAL_ARRAY \
     ".local .b32 array[64]; mov.u64 %d0, array; mad.wide.u32 %d0, %n, 4, %d0;" \
     "st.volatile.local.u32 [%d0], %t;"
@@ -100,6 +102,7 @@ static const mover movers[] = {
     { "l1_store_sectors", 8, { .body = TWO_STORES } },
     { "l1_store_hit_sectors", 4, { .body = UPDATE_AND_STORE } },
     { "constant_requests", 32, { .body = CONSTANTS } },
+    { "constant_requests", 32, { .body = CONSTANTS PARAMETER_BY_ADDRESS } },
     { "constant_misses", 8, { .body = CONSTANTS } },
     { "icache_misses", 2, { .body = "", .ctas = 3 } },
     { "l2_read_sectors", 16, { .body = STRIDED_LOAD, .n = 4 } },

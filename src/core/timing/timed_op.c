@@ -172,7 +172,8 @@ static void describe_asynchronous(ws_timed_op *timed)
 /* Such a load is an operand in machine code, or a move; it does not pass the constant unit. */
 static bool reads_fixed_constant(const ws_op *op)
 {
-    return op->form.opcode == WS_OP_LD && op->form.space == WS_SPACE_CONST &&
+    return op->form.opcode == WS_OP_LD &&
+           (op->form.space == WS_SPACE_CONST || op->form.space == WS_SPACE_PARAM) &&
            op->src[0] & WS_SLOT_CONSTANT;
 }
 
