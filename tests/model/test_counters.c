@@ -154,29 +154,36 @@ static const mover movers[] = {
       { .body = PRODUCT_FROM_SHARED AWAIT_PRODUCTS("0") KEEP("%f0"), .threads = 128 } },
 };
 
-static void counter_moves(void **state)
+static void expect_gain(const ws_stat_info *counter, const mover *row)
 {
-    const ws_stat_info *counter = *state;
-    const mover *found = movers;
-
-    while (found < movers + WS_COUNT(movers) && strcmp(found->key, counter->key) != 0)
-        found++;
-    if (found == movers + WS_COUNT(movers))
-        fail_msg("no kernel here moves %s", counter->key);
-
     uint64_t at_rest = ws_stat_value(&rig_run((rig_job){ .body = "" })->stats, counter);
-    uint64_t moved = ws_stat_value(&rig_run(found->job)->stats, counter);
+    uint64_t moved = ws_stat_value(&rig_run(row->job)->stats, counter);
 
-    if (found->gain == SOME)
+    if (row->gain == SOME)
         assert_true(moved > at_rest);
     else
-        assert_int_equal(moved - at_rest, found->gain == AS_MUCH_AGAIN ? at_rest : found->gain);
+        assert_int_equal(moved - at_rest, row->gain == AS_MUCH_AGAIN ? at_rest : row->gain);
     if (!counter->timing_only) {
-        rig_job untimed = found->job;
+        rig_job untimed = row->job;
 
         untimed.options.functional = true;
         assert_int_equal(ws_stat_value(&rig_run(untimed)->stats, counter), moved);
     }
+}
+
+static void counter_moves(void **state)
+{
+    const ws_stat_info *counter = *state;
+    unsigned rows = 0;
+
+    for (const mover *row = movers; row < movers + WS_COUNT(movers); row++) {
+        if (strcmp(row->key, counter->key) == 0) {
+            expect_gain(counter, row);
+            rows++;
+        }
+    }
+    if (!rows)
+        fail_msg("no kernel here moves %s", counter->key);
 }
 
 int main(void)
