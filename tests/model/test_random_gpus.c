@@ -30,12 +30,12 @@ static const struct {
     const char *key;
     double least, greatest;
 } narrowed[] = {
-    { "compute_capability", 90, 129 }, { "sm.count", 1, 7 },
-    { "dram.channels", 1, 9 },         { "l2.size_kib", 1, 1024 },
-    { "sm.max_warps", 2, 64 },         { "sm.registers", 4096, 1 << 17 },
-    { "shared.max_kib", 16, 256 },     { "shared.reserved_bytes", 0, 8192 },
-    { "dram.size_mib", 2, 1 << 20 },   { "clock_mhz", 100, 4000 },
-    { "dram.clock_mhz", 100, 100000 },
+    { "compute_capability", 90, 129 },  { "sm.count", 1, 7 },
+    { "dram.channels", 1, 9 },          { "l2.size_kib", 1, 1024 },
+    { "sm.max_warps", 2, 64 },          { "sm.registers", 4096, 1 << 17 },
+    { "shared.max_kib", 16, 256 },      { "shared.reserved_bytes", 0, 8192 },
+    { "dram.size_mib", 2, 1 << 20 },    { "clock_mhz", 100, 4000 },
+    { "dram.clock_mhz", 1000, 100000 }, { "dram.bus_bits", 128, 8192 },
 };
 
 static const char *const powers_of_two[] = { "shared.banks", "l2.interleave_bytes",
