@@ -20,15 +20,14 @@ ws_number ws_format_fixed(double value, int decimals)
 {
     char digits[40];
     ws_number number = { 0 };
-    /* TRANSLATORS: between thousands, as in 48,210.5. The decimal mark stays a point, so use a
-     * no-break space where a comma would be taken for one. */
-    const char *separator = _(",");
 
     g_ascii_formatd(digits, sizeof digits, ws_number_of("%%.%df", decimals).text, value);
     size_t whole = strspn(digits, "0123456789");
     for (size_t i = 0; digits[i]; i++) {
         if (i > 0 && i < whole && (whole - i) % 3 == 0)
-            g_strlcat(number.text, separator, sizeof number.text);
+            /* TRANSLATORS: between thousands, as in 48,210.5. The decimal mark stays a point, so
+             * use a no-break space where a comma would be taken for one. */
+            g_strlcat(number.text, _(","), sizeof number.text);
         g_strlcat(number.text, (char[]){ digits[i], '\0' }, sizeof number.text);
     }
     return number;

@@ -136,13 +136,9 @@ typedef struct {
 
 static sm_range gpc_around(const ws_gpu *gpu, uint32_t sm)
 {
-    sm_range range = { sm, sm + 1 };
+    uint32_t gpc = ws_gpu_gpc_of(gpu, sm);
 
-    while (range.first && ws_gpu_gpc_of(gpu, range.first - 1) == ws_gpu_gpc_of(gpu, sm))
-        range.first--;
-    while (range.end < gpu->sm_count && ws_gpu_gpc_of(gpu, range.end) == ws_gpu_gpc_of(gpu, sm))
-        range.end++;
-    return range;
+    return (sm_range){ ws_gpu_first_sm_of(gpu, gpc), ws_gpu_first_sm_of(gpu, gpc + 1) };
 }
 
 /* The CTAs of a cluster that have not ended, by rank. */
