@@ -19,7 +19,7 @@ from bench.table import Row, format_table, summarise
 from tests.support.batch import run_batch
 from tests.support.nvcc import CompileError, compile_cuda
 
-# Their errors were first looked at when the model and its numbers were final.
+# Nothing in the model was fitted or added for these.
 SET_ASIDE = {"backprojection", "bloom_filter", "bond_yields", "box_sweep", "collatz",
              "colour_grade", "decision_forest", "feistel", "group_by", "jump_flood", "kalman",
              "merkle_tree", "motion_search", "move_to_front", "polygon", "quadrature",

@@ -7,14 +7,13 @@ from bench import error
 from bench.simulator import BenchError
 from bench.table import Row, format_table
 from tests.support.batch import run_batch
-from tests.support.nvcc import USUAL_FLAGS, compile_cuda
+from tests.support.nvcc import HOPPER_FLAGS, USUAL_FLAGS, compile_cuda
 
 FOLDER = Path(__file__).parent / "microbench"
 # The default iterations of `bandwidth` would take a quarter of an hour. The longest go first.
 ARGUMENTS: dict[str, list[str]] = {
     "bandwidth": ["32"], "atomics": [], "latency": [], "arith": [], "onchip": []}
 OF_SM_90A = ["warpgroup", "bulk", "cluster"]
-SM_90A_FLAGS = ("-O2", "-gencode=arch=compute_90a,code=[compute_90a,sm_90a]", "-cudart", "shared")
 CLOSE, FAR = 0.1, 0.25
 
 
@@ -26,7 +25,7 @@ def compare(printed: str) -> dict[str, tuple[float, float]]:
 
 
 def simulate(warpscope: Path, name: str) -> str:
-    flags = SM_90A_FLAGS if name in OF_SM_90A else USUAL_FLAGS
+    flags = HOPPER_FLAGS if name in OF_SM_90A else USUAL_FLAGS
     run = run_batch(warpscope, "--threads", 1, compile_cuda(FOLDER / f"{name}.cu", flags),
                     *ARGUMENTS.get(name, []), stats=False, timeout=None)
     if run.status:

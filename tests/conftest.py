@@ -85,11 +85,11 @@ def sanitizer_flags(build_dir):
 
 
 @pytest.fixture(scope="session")
-def chinese(warpscope, tmp_path_factory):
-    """The program, and an environment in which it speaks Chinese."""
+def chinese(tmp_path_factory):
+    """An environment in which warpscope speaks Chinese."""
     folder = tmp_path_factory.mktemp("chinese")
     subprocess.run(["localedef", "-i", "zh_CN", "-f", "UTF-8", folder / "zh_CN.UTF-8"], check=True)
-    return warpscope, {"LOCPATH": str(folder), "LC_ALL": "zh_CN.UTF-8", "LANGUAGE": "zh_CN"}
+    return {"LOCPATH": str(folder), "LC_ALL": "zh_CN.UTF-8", "LANGUAGE": "zh_CN"}
 
 
 @pytest.fixture(scope="session")

@@ -15,14 +15,13 @@ def columns(text):
 
 
 @pytest.fixture(scope="module")
-def report(chinese, source_dir, tmp_path_factory):
+def report(warpscope, chinese, source_dir, tmp_path_factory):
     """On a GPU that the grid fills, so that a finding of the baseline has gone."""
-    program, env = chinese
     baseline = tmp_path_factory.mktemp("wide") / "old.wsr"
     example = source_dir / "data/examples/small-grid.launch"
-    assert run_batch(program, "--record", baseline, example, env=env).status == 0
-    run = run_batch(program, "--projection", "--baseline", baseline, "--set", "sm.count=2", example,
-                    env=env)
+    assert run_batch(warpscope, "--record", baseline, example, env=chinese).status == 0
+    run = run_batch(warpscope, "--projection", "--baseline", baseline, "--set", "sm.count=2",
+                    example, env=chinese)
     assert run.status == 0
     return run.stderr.splitlines()
 
@@ -45,8 +44,7 @@ def test_the_projection_lines_up(report):
     assert columns(cores) == columns(speed_ups)
 
 
-def test_the_caret_points_past_wide_characters(chinese, launch_file):
-    program, env = chinese
-    run = run_batch(program, launch_file('format = 1; ptx = "内核.ptx"; }\n'), env=env)
+def test_the_caret_points_past_wide_characters(warpscope, chinese, launch_file):
+    run = run_batch(warpscope, launch_file('format = 1; ptx = "内核.ptx"; }\n'), env=chinese)
     *_, excerpt, caret = run.stderr.splitlines()
     assert columns(excerpt[:excerpt.index("}")]) == caret.index("^")

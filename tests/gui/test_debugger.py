@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.gui.desktop import open_window, probe_module, wait_for
+from tests.gui.desktop import open_window, wait_for
 
 FOLDER = Path(__file__).parents[1] / "debug"
 OPTIONS = ("--threads", 1, "--set", "sm.count=3")
@@ -129,12 +129,9 @@ def test_debug_a_recording_at_the_cursor(start, batch, tmp_path):
     assert window.find(role="WsWindow").area[3] <= 640
 
 
-def test_wide_headings_get_more_room_than_their_characters(desktop, chinese, warpscope,
-                                                           monkeypatch):
-    program, environment = chinese
-    monkeypatch.setattr("tests.gui.desktop.probe_module", lambda _: probe_module(warpscope))
-    with open_window(desktop, program, *OPTIONS, "--break", f"PTX:{line_of('use')}",
-                     FOLDER / "mix.launch", environment=environment) as window:
+def test_wide_headings_get_more_room_than_their_characters(desktop, chinese, warpscope):
+    with open_window(desktop, warpscope, *OPTIONS, "--break", f"PTX:{line_of('use')}",
+                     FOLDER / "mix.launch", environment=chinese) as window:
         window.find(re.compile("^断点："))
         window.click_on("队列", "tab")
         headings = window.find(re.compile("交叉开关信用"), "GtkTextView").text.splitlines()

@@ -3,6 +3,9 @@
 
 #include "rig.h"
 
+/* A use of the register, so that what computes it is not removed. */
+#define KEEP(reg) "st.shared.b32 [%s], " reg ";"
+
 /* Thread g reads the word at %n times g. The store never happens, but keeps the load alive. */
 #define STRIDED_LOAD \
     "mul.lo.u32 %r0, %g, %n; mad.wide.u32 %d0, %r0, 4, %a; ld.global.u32 %r1, [%d0];" \

@@ -56,6 +56,11 @@ const rig_result *rig_try(rig_job job);
 /* Fails the test if the launch does. */
 const rig_result *rig_run(rig_job job);
 
+static inline uint64_t cycles_of(rig_job job)
+{
+    return rig_run(job)->stats.cycles;
+}
+
 /* `before`, then `line` `count` times, then `after`. The text lasts until the next call. */
 const char *rig_repeat(const char *before, const char *line, unsigned count, const char *after);
 

@@ -1,13 +1,6 @@
 /* The timing of wgmma, bulk copies, mbarriers and clusters. */
 #include "kernels.h"
 
-#define KEEP(reg) "st.shared.b32 [%s], " reg ";"
-
-static uint64_t cycles_of(rig_job job)
-{
-    return rig_run(job)->stats.cycles;
-}
-
 /* The cycles that one more round of the loop takes. */
 static uint64_t round_of(rig_job job)
 {

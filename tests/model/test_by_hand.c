@@ -10,11 +10,6 @@
 /* Every slice is then 250 cycles away. */
 #define EVEN_L2 "l2.latency=50 l2.latency_spread=0 "
 
-static uint64_t cycles_of(rig_job job)
-{
-    return rig_run(job)->stats.cycles;
-}
-
 /* The cycles that 64 more copies of `line` add. */
 static uint64_t cycles_of_64(rig_job job, const char *before, const char *line, const char *after)
 {

@@ -3,7 +3,6 @@
 
 #include "kernels.h"
 
-#define KEEP(reg) "st.shared.b32 [%s], " reg ";"
 #define LOAD_TWICE(between) \
     "ld.global.u32 %r1, [%own];" between \
     "ld.global.u32 %r2, [%d0]; add.u32 %r1, %r1, %r2;" KEEP("%r1")

@@ -2,8 +2,6 @@
 #include "core/exec/occupancy.h"
 #include "kernels.h"
 
-#define KEEP(reg) "st.shared.b32 [%s], " reg ";"
-
 static ws_stats stats_of(const char *body, uint32_t ctas, const char *settings)
 {
     return rig_run((rig_job){ .body = body, .ctas = ctas, .settings = settings })->stats;
